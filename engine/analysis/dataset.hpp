@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/core/task.hpp"
+#include "engine/model/fit.hpp"
+#include "engine/model/statistics.hpp"
+#include "engine/table/table.hpp"
+
+namespace stakes {
+
+class Experiment;
+
+// One participant's trials of one task, in one condition.
+struct Person {
+    std::string id;
+    int condition = 0;         // in Dataset::conditions
+    std::int64_t session = 0;  // 0 for imported trials
+    std::size_t first = 0;     // row of Dataset::trials
+    std::size_t count = 0;
+    std::shared_ptr<const Task> design;
+    std::uint64_t seed = 0;  // the task's study seed
+};
+
+// The finished main trials of one task, from a study or from files. Analyses do not know which.
+struct Dataset {
+    const Experiment* experiment = nullptr;
+    std::string task;
+    bool imported = false;  // if so, designs hold only what fitting needs
+    Names conditions;
+    std::vector<Person> people;
+    Table trials;
+
+    Sample numbers(const Person& person, std::string_view column) const;  // all NaN if there is no such column
+    // One value for each person, sorted into conditions.
+    std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
+    // The first person in a condition, or null.
+    const Person* anyone_in(int condition) const;
+    int condition_named(const std::string& name);  // adds it if need be
+};
+
+using Fits = std::vector<std::vector<Fit>>;  // by person
+
+}  // namespace stakes

@@ -1,0 +1,146 @@
+#include "engine/analysis/fit_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace stakes {
+namespace {
+
+const Names& leading_columns() {
+    static const Names names{"participant",    "condition", "task", "model",    "trials",
+                             "log_likelihood", "aic",       "bic",  "distance", "note"};
+    return names;
+}
+
+void add_readable_rows(Table& table, const Record& lead, std::span<const Fit> fits) {
+    const Names best = best_models(fits);
+    for (const Fit& fit : fits) {
+        const char* standing = index_of(best, fit.model) < 0 || fits.size() < 2 ? ""
+                               : best.size() == 1                               ? "best"
+                                                                                : "tie";
+        Record row = lead;
+        row.insert(row.end(), {fit.model, fit.trials, fit.log_likelihood, fit.aic(), fit.bic(), fit.distance, standing,
+                               estimates_text(fit), fit.note});
+        table.add(row);
+    }
+}
+
+Table readable_table(Names lead) {
+    lead.insert(lead.end(), {"model", "trials", "log_likelihood", "aic", "bic", "distance", "by_aic",
+                             "estimates [95% interval]", "note"});
+    return Table(lead);
+}
+
+}  // namespace
+
+Names parameter_names(std::span<const ModelInfo> models) {
+    Names names;
+    for (const ModelInfo& model : models) {
+        std::ranges::copy_if(model.parameters, std::back_inserter(names),
+                             [&](const std::string& name) { return index_of(names, name) < 0; });
+    }
+    return names;
+}
+
+Table empty_fit_table(const Names& parameters) {
+    Names columns = leading_columns();
+    for (const std::string& name : parameters) columns.insert(columns.end(), {name, name + "_lower", name + "_upper"});
+    return Table(columns);
+}
+
+void add_fit_rows(Table& table, const Dataset& data, const Fits& fits) {
+    for (std::size_t index = 0; index < fits.size(); ++index) {
+        const Person& person = data.people[index];
+        for (const Fit& fit : fits[index]) {
+            Record row{person.id,    data.conditions[person.condition],
+                       data.task,    fit.model,
+                       fit.trials,   fit.log_likelihood,
+                       fit.aic(),    fit.bic(),
+                       fit.distance, fit.note};
+            row.resize(table.columns.size());
+            for (const Estimate& estimate : fit.estimates) {
+                const auto at = table.find(estimate.name) - table.columns.data();
+                std::ranges::copy(std::array{estimate.value, estimate.lower, estimate.upper}, row.begin() + at);
+            }
+            table.add(row);
+        }
+    }
+}
+
+std::string estimates_text(const Fit& fit) {
+    Names parts;
+    for (const Estimate& each : fit.estimates) {
+        parts.push_back(
+            fmt::format("{} {}", each.name,
+                        std::isnan(fit.finding(each.name)) ? "?" : interval_text(each.value, each.lower, each.upper)));
+    }
+    return join(parts);
+}
+
+Table readable_fits(std::span<const Fit> fits) {
+    Table table = readable_table({});
+    add_readable_rows(table, {}, fits);
+    return table;
+}
+
+Table readable_fits(const Dataset& data, const Fits& fits) {
+    Table table = readable_table({"participant", "condition"});
+    for (std::size_t index = 0; index < fits.size(); ++index) {
+        add_readable_rows(
+            table,
+            {data.people[index].id, data.conditions.size() > 1 ? data.conditions[data.people[index].condition] : ""},
+            fits[index]);
+    }
+    return table;
+}
+
+void add_best_models(Section& section, const Dataset& data, const Fits& fits, const Names& models,
+                     const std::string& name, const std::string& caption) {
+    Names verdicts = models;
+    verdicts.emplace_back("tie");
+    const std::vector<Sample> winners = data.by_condition([&](std::size_t person) {
+        std::vector<Fit> compared;
+        std::ranges::copy_if(fits[person], std::back_inserter(compared),
+                             [&](const Fit& fit) { return index_of(models, fit.model) >= 0; });
+        const Names best = best_models(compared);
+        return best.empty() ? missing : index_of(verdicts, best.size() == 1 ? best[0] : "tie");
+    });
+    Table table({"condition", "best", "people", "share", "lower", "upper"});
+    Panel panel{"", {.categories = data.conditions}, {"Share of participants", 0, 1}};
+    for (int verdict = 0; verdict < std::ssize(verdicts); ++verdict) {
+        panel.marks.push_back(
+            {Mark::Kind::bars, verdict == std::ssize(models) ? grey : verdict, counting(winners.size(), 0)});
+    }
+    for (std::size_t condition = 0; condition < winners.size(); ++condition) {
+        const int judged = summarise(winners[condition]).count;
+        double stacked = 0;
+        for (std::size_t verdict = 0; verdict < verdicts.size(); ++verdict) {
+            const auto hits = static_cast<int>(std::ranges::count(winners[condition], static_cast<double>(verdict)));
+            const Summary share = summarise_share(hits, judged);
+            if (hits > 0)
+                table.add({data.conditions[condition], verdicts[verdict], hits, share.mean, share.lower, share.upper});
+            panel.marks[verdict].low.push_back(stacked);
+            panel.marks[verdict].y.push_back(stacked += share.mean);
+        }
+    }
+    section.figures.push_back({name, caption + " Grey is a tie: a gap under 2 AIC.", {panel}, models, 1, 0.55});
+    section.tables.push_back({name, caption + " The 95% intervals are Wilson's.", std::move(table)});
+}
+
+Names fitted_models(const Fits& fits) {
+    Names models;
+    for (std::size_t at = 0; !fits.empty() && at < fits[0].size(); ++at) {
+        if (std::ranges::any_of(fits, [&](const auto& person) { return person[at].fitted(); }))
+            models.push_back(fits[0][at].model);
+    }
+    return models;
+}
+
+double finding(const Fits& fits, std::size_t person, std::string_view model, std::string_view parameter) {
+    const Fit* fit = find_fit(fits[person], model);
+    return fit == nullptr ? missing : fit->finding(parameter);
+}
+
+}  // namespace stakes

@@ -1,0 +1,263 @@
+#include "engine/analysis/trial_files.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/core/error.hpp"
+#include "engine/table/csv_reader.hpp"
+#include "engine/table/writing.hpp"
+
+namespace stakes {
+namespace {
+
+constexpr std::uintmax_t most_bytes = 4096 * megabyte;
+
+std::string bare(std::string_view name) {
+    std::string folded = fold(name.substr(0, 200));
+    std::erase_if(folded, [](char letter) { return letter == '_' || letter == '-' || letter == '.'; });
+    return folded;
+}
+
+std::pair<std::string, std::string> split_flag(const std::string& text, std::string_view form) {
+    const auto equals = text.find('=');
+    if (equals == std::string::npos) refuse("write {}, not {}", form, text);
+    return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+struct OpenFile {
+    std::string name;
+    std::string text;
+    CsvHeader header;
+    Names bare_names;
+
+    OpenFile(const Path& path, const ImportOptions& options, const std::vector<Role>& roles) : name(path.string()) {
+        if (const std::string ending = fold(path.extension().string());
+            ending == ".xlsx" || ending == ".xls" || ending == ".ods") {
+            refuse("{} is a workbook. Save its sheet as CSV UTF-8.", name);
+        }
+        text = read_text(
+            path, most_bytes,
+            "Save it as CSV UTF-8, or name its encoding, such as --encoding WINDOWS-1252 or --encoding UTF-16.",
+            options.encoding);
+        Names known;
+        for (const Role& role : roles) {
+            known.push_back(bare(role.name));
+            std::ranges::transform(role.usual_names, std::back_inserter(known), bare);
+        }
+        for (const std::string& column : options.columns)
+            known.push_back(bare(split_flag(column, "--column ROLE=NAME").second));
+        header =
+            find_header(text, [&](std::string_view cell) { return !cell.empty() && index_of(known, bare(cell)) >= 0; });
+        if (header.names.empty()) refuse("{} is empty", name);
+        std::ranges::transform(header.names, std::back_inserter(bare_names), bare);
+    }
+
+    int column_named(const std::string& wanted) const {
+        const int exact = index_of(header.names, wanted);
+        const int column = exact >= 0 ? exact : index_of(bare_names, bare(wanted));
+        if (column < 0)
+            refuse("{}:{}: there is no column {}. {}", name, header.line, wanted, suggest(wanted, header.names));
+        return column;
+    }
+
+    // -1 if there is none.
+    int column_for(const Role& role, const ImportOptions& options) const {
+        for (const std::string& flag : options.columns) {
+            const auto [named_role, column] = split_flag(flag, "--column ROLE=NAME");
+            if (named_role == role.name) return column.empty() ? -1 : column_named(column);
+        }
+        std::vector<int> found;
+        const auto gather = [&](const std::string& wanted) {
+            const std::string bare_wanted = bare(wanted);
+            for (int column = 0; column < std::ssize(bare_names); ++column) {
+                if (bare_names[column] == bare_wanted) found.push_back(column);
+            }
+        };
+        gather(role.name);
+        if (found.empty()) std::ranges::for_each(role.usual_names, gather);
+        if (found.size() > 1 && (role.decisive || bare_names[found[0]] == bare_names[found[1]])) {
+            refuse(
+                "{}:{}: both column {} ({}) and column {} ({}) could be the {}. Name one with --column {}=NAME, or "
+                "rename the other.",
+                name, header.line, found[0] + 1, header.names[found[0]], found[1] + 1, header.names[found[1]],
+                role.name, role.name);
+        }
+        return found.empty() ? -1 : found[0];
+    }
+};
+
+class Filter {
+public:
+    Filter(const OpenFile& file, const Names& flags) {
+        for (const std::string& flag : flags) {
+            auto [column, value] = split_flag(flag, "--where COLUMN=VALUE");
+            const bool negated = column.ends_with('!');
+            if (negated) column.pop_back();
+            (negated ? rules_[file.column_named(column)].unwanted : rules_[file.column_named(column)].wanted)
+                .push_back(canonical(value));
+        }
+    }
+
+    bool rules_on(int column) const { return rules_.contains(column); }
+
+    bool admits(std::span<const std::string_view> cells) {
+        for (auto& [column, rule] : rules_) {
+            if (rule.last != cells[column]) {
+                rule.last = cells[column];
+                const std::string value = canonical(cells[column]);
+                rule.admitted =
+                    (rule.wanted.empty() || index_of(rule.wanted, value) >= 0) && index_of(rule.unwanted, value) < 0;
+            }
+            if (!rule.admitted) return false;
+        }
+        return true;
+    }
+
+private:
+    struct Rule {
+        Names wanted;
+        Names unwanted;
+        std::optional<std::string> last;
+        bool admitted = false;
+    };
+
+    // 1.0 is 1, but the ID 007 is not 7.
+    static std::string canonical(std::string_view value) {
+        const auto number = to_number(replace_all(std::string(value), ",", "."));
+        return number && value.find_first_of(".,") != std::string_view::npos ? Value(*number).text() : fold(value);
+    }
+
+    std::map<int, Rule> rules_;
+};
+
+const Experiment* experiment_of(const OpenFile& file, std::span<const Experiment* const> experiments,
+                                const ImportOptions& options) {
+    return std::ranges::max(experiments, {}, [&](const Experiment* experiment) {
+        return std::ranges::count_if(experiment->roles(), [&](Role role) {
+            const bool decisive = std::exchange(role.decisive, false);
+            return decisive && file.column_for(role, options) >= 0;
+        });
+    });
+}
+
+// Practice rows that do not restart the numbering would otherwise pass for the real thing.
+void refuse_practice(const OpenFile& file, const Filter& filter, std::span<const std::string_view> cells, int line) {
+    for (int column = 0; column < std::ssize(cells); ++column) {
+        if (cells[column].size() != 8 || filter.rules_on(column) || !cells[column].ends_with("ice") ||
+            fold(cells[column]) != "practice")
+            continue;
+        refuse(
+            "{0}:{1}: column {2} marks practice rows. Leave them out with --where '{2}!={3}', or choose the rows to "
+            "fit with --where {2}=VALUE.",
+            file.name, line, file.header.names[column], cells[column]);
+    }
+}
+
+void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_id, const ImportOptions& options) {
+    std::vector<int> source;
+    for (std::size_t at = 0; at < read.roles.size(); ++at) {
+        source.push_back(file.column_for(read.roles[at], options));
+        if (source[at] >= 0 && read.headers[at].empty()) read.headers[at] = file.header.names[source[at]];
+    }
+    read.semicolons = read.semicolons || file.header.separator == ';';
+    const auto file_index = std::ssize(read.files);
+    read.files.push_back(file.name);
+    Filter filter(file, options.where);
+    // Roles that this file lacks are filled in afterwards, and only if another file has them.
+    const std::size_t before = read.rows["line"].size();
+    std::vector<std::pair<Column*, int>> filled;
+    for (std::size_t at = 0; at < source.size(); ++at) {
+        if (source[at] < 0 && at > 0) continue;
+        filled.emplace_back(&read.rows.columns[at], source[at]);
+        while (filled.back().first->size() < before) filled.back().first->add({});
+    }
+    Column& files = read.rows.columns[source.size()];
+    Column& lines = read.rows.columns[source.size() + 1];
+    read_rows(file.text, file.header, file.name, [&](std::span<const std::string_view> cells, int line) {
+        if (!filter.admits(cells)) return void(++read.filtered);
+        refuse_practice(file, filter, cells, line);
+        for (const auto& [column, from] : filled) column->add_text(from < 0 ? own_id : unguard(cells[from]));
+        files.add(file_index);
+        lines.add(line);
+    });
+}
+
+}  // namespace
+
+std::vector<Role> all_roles(const Experiment& experiment) {
+    std::vector<Role> roles{
+        {"participant",
+         {"participant_id", "subject", "subject_id", "subjID", "subj", "sub", "subj_idx", "subject_nr", "pid",
+          "prolific_pid", "worker_id", "id"},
+         Role::Holds::labels},
+        {"condition", {"cond", "group"}, Role::Holds::labels},
+        {"game", {}, Role::Holds::labels},
+        {"trial", {"trial_number", "trial_num", "trial_no", "trial_nr", "trials.thisN", "trial_index"}},
+        {"settings", {}, Role::Holds::labels},
+        {"session_kind", {}, Role::Holds::labels},
+    };
+    std::ranges::move(experiment.roles(), std::back_inserter(roles));
+    return roles;
+}
+
+bool is_named(const ImportOptions& options, std::string_view role) {
+    return std::ranges::any_of(
+        options.columns, [&](const std::string& flag) { return split_flag(flag, "--column ROLE=NAME").first == role; });
+}
+
+std::vector<TrialFiles> read_trial_files(std::span<const Path> files, std::span<const Experiment* const> experiments,
+                                         const ImportOptions& options) {
+    std::vector<Role> every_role;
+    for (const Experiment* experiment : experiments)
+        std::ranges::move(all_roles(*experiment), std::back_inserter(every_role));
+    for (const std::string& flag : options.columns) {
+        const std::string role = split_flag(flag, "--column ROLE=NAME").first;
+        if (index_of(names_of(every_role), role) < 0)
+            refuse("--column: there is no role {}. {}", role, suggest(role, names_of(every_role)));
+    }
+    std::map<std::string, int> stems;
+    for (const Path& path : files) ++stems[path.stem().string()];
+
+    std::vector<TrialFiles> sorted;
+    for (const Path& path : files) {
+        const OpenFile file(path, options, every_role);
+        const Experiment* experiment = experiment_of(file, experiments, options);
+        auto read = std::ranges::find(sorted, experiment, &TrialFiles::experiment);
+        if (read == sorted.end()) {
+            const std::vector<Role> roles = all_roles(*experiment);
+            Names columns = names_of(roles);
+            columns.insert(columns.end(), {"file", "line"});
+            read = sorted.insert(sorted.end(), {experiment, roles, {}, Table(columns), Names(roles.size())});
+        }
+        const std::string stem = path.stem().string();
+        append_rows(*read, file, stems[stem] == 1 ? stem : (path.parent_path() / stem).string(), options);
+    }
+    return sorted;
+}
+
+std::string restart_advice(const Path& path, int first_line, int line, const TrialFiles& read,
+                           const ImportOptions& options) {
+    const OpenFile file(path, options, read.roles);
+    Names before;
+    std::vector<bool> steady(file.header.names.size(), true);
+    std::string column = "COLUMN";
+    std::string value = "VALUE";
+    read_rows(file.text, file.header, file.name, [&](std::span<const std::string_view> cells, int at) {
+        if (at < first_line || at > line) return;
+        if (before.empty()) before.assign(cells.begin(), cells.end());
+        for (std::size_t index = cells.size(); index-- > 0;) {
+            if (cells[index] == before[index]) continue;
+            if (at == line && steady[index])
+                std::tie(column, value) = std::pair(file.header.names[index], cells[index]);
+            steady[index] = false;
+        }
+    });
+    return fmt::format(
+        "If the earlier rows are practice, keep the rest with --where {0}={1}. If a new game starts here, use --column "
+        "game={0}. "
+        "If two people share this ID, give them one each, or name a column that tells them apart with --column "
+        "participant=NAME.",
+        column, value);
+}
+
+}  // namespace stakes

@@ -1,0 +1,30 @@
+#pragma once
+
+// What each operating system must supply, in a file of its own.
+
+#include <optional>
+
+#include "engine/core/files.hpp"
+
+namespace stakes {
+
+// An advisory lock that the system releases even if the process is killed.
+class FileLock {
+public:
+    enum class Kind { shared, exclusive };
+
+    // Empty if another process holds it. Throws if the file cannot be made.
+    static std::optional<FileLock> take(const Path& file, Kind kind);
+    FileLock(FileLock&& other) noexcept;
+    FileLock& operator=(FileLock&& other) noexcept;
+    ~FileLock();
+
+private:
+    explicit FileLock(int descriptor) : descriptor_(descriptor) {}
+    int descriptor_;
+};
+
+bool on_network_drive(const Path& folder);
+Path own_program();
+
+}  // namespace stakes

@@ -1,0 +1,45 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+#include "engine/core/error.hpp"
+#include "engine/core/file_system.hpp"
+
+namespace stakes {
+
+std::optional<FileLock> FileLock::take(const Path& file, Kind kind) {
+    FileLock lock(open(file.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666));
+    if (lock.descriptor_ < 0)
+        fail("cannot write in {}: {}", file.parent_path().string(), std::generic_category().message(errno));
+    if (flock(lock.descriptor_, (kind == Kind::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) return {};
+    return lock;
+}
+
+FileLock::FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+FileLock& FileLock::operator=(FileLock&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+}
+
+FileLock::~FileLock() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool on_network_drive(const Path& folder) {
+    // NFS, SMB, CIFS, SMB2, AFS (twice) and Ceph, from statfs(2).
+    constexpr std::array<std::uint32_t, 7> network{0x6969,     0x517B,     0xFF534D42, 0xFE534D42,
+                                                   0x5346414F, 0x6B414653, 0x00C36400};
+    struct statfs drive {};
+    return statfs(folder.c_str(), &drive) == 0 &&
+           std::ranges::count(network, static_cast<std::uint32_t>(drive.f_type)) > 0;
+}
+
+Path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+}  // namespace stakes

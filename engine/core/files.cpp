@@ -1,0 +1,59 @@
+#include "engine/core/files.hpp"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include "engine/core/error.hpp"
+
+namespace stakes {
+
+std::string read_file(const Path& path, std::uintmax_t most_bytes) {
+    std::error_code error;
+    const auto size = std::filesystem::file_size(path, error);
+    if (error) refuse("cannot read {}: {}", path.string(), error.message());
+    if (size > most_bytes) refuse("{} is larger than the limit of {} MB", path.string(), most_bytes / megabyte);
+    std::string content(size, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file.read(content.data(), static_cast<std::streamsize>(size))) {
+        refuse("cannot read {}: {}", path.string(), g_strerror(errno));
+    }
+    return content;
+}
+
+std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_view advice,
+                      const std::string& encoding) {
+    std::string text = read_file(path, most_bytes);
+    if (encoding != "UTF-8") {
+        gsize size = 0;
+        char* converted = g_convert(text.data(), std::ssize(text), "UTF-8", encoding.c_str(), nullptr, &size, nullptr);
+        if (converted == nullptr) refuse("{} cannot be read as {} text. {}", path.string(), encoding, advice);
+        text.assign(converted, size);
+        g_free(converted);
+    }
+    if (const char* bad = nullptr; g_utf8_validate_len(text.data(), text.size(), &bad) == FALSE) {
+        refuse("{}:{}: this is not {} text. {}", path.string(), 1 + std::count(text.c_str(), bad, '\n'), encoding,
+               advice);
+    }
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+void write_file(const Path& path, std::string_view content) {
+    std::error_code ignored;  // the write below names the cause
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    GError* error = nullptr;
+    if (g_file_set_contents(path.c_str(), content.empty() ? "" : content.data(), std::ssize(content), &error) == TRUE)
+        return;
+    const std::string cause = error->message;
+    g_error_free(error);
+    fail("cannot write {}: {}", path.string(), cause);
+}
+
+Path config_folder() { return Path(g_get_user_config_dir()) / "stakes"; }
+Path cache_folder() { return Path(g_get_user_cache_dir()) / "stakes"; }
+Path data_folder() { return Path(g_get_user_data_dir()) / "stakes"; }
+
+}  // namespace stakes

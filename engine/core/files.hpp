@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace stakes {
+
+using Path = std::filesystem::path;
+
+constexpr std::uintmax_t megabyte = 1 << 20;
+
+std::string read_file(const Path& path, std::uintmax_t most_bytes);
+
+// The file as UTF-8, without a byte-order mark. `advice` tells the user what to do if it is not in `encoding`.
+std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_view advice,
+                      const std::string& encoding = "UTF-8");
+
+// Replaces the file all at once, so an interrupted write leaves the old one.
+void write_file(const Path& path, std::string_view content);
+
+Path config_folder();
+Path cache_folder();
+Path data_folder();
+
+// A file of assets/, built into the program.
+std::string_view asset(std::string_view name);
+
+}  // namespace stakes

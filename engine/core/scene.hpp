@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stakes {
+
+// Scenes are laid out on a canvas of this many points, scaled to fit the screen. The origin is its centre; y runs down.
+constexpr float canvas_width = 1024;
+constexpr float canvas_height = 768;
+
+struct Point {
+    float x = 0;
+    float y = 0;
+};
+
+struct Colour {
+    std::uint8_t red = 0;
+    std::uint8_t green = 0;
+    std::uint8_t blue = 0;
+    std::uint8_t alpha = 255;
+};
+
+constexpr Colour rgb(std::uint32_t hex) {
+    return {static_cast<std::uint8_t>(hex >> 16), static_cast<std::uint8_t>(hex >> 8), static_cast<std::uint8_t>(hex)};
+}
+
+struct Box {
+    Point centre;
+    float width = 0;
+    float height = 0;
+    float corner = 0;
+    Colour colour;
+
+    bool contains(Point point) const;
+};
+
+enum class Align : std::int16_t { centre, start, end };
+
+struct TextStyle {
+    float size = 24;
+    Colour colour = rgb(0xFFFFFF);
+    std::int16_t weight = 400;
+    Align align = Align::centre;  // which part of the text stands at its point
+    float wrap = 0;               // the width of a paragraph; 0 keeps one line
+    float most_height = 0;        // a paragraph shrinks to fit this
+};
+
+struct Label {
+    Point at;
+    TextStyle style;
+    float squeeze = 1;  // horizontal scale, for a card that is turning
+    std::uint32_t first = 0;
+    std::uint32_t length = 0;
+};
+
+// What a frame means to other equipment.
+enum class Event : std::uint8_t { none, onset, switched, response, feedback };
+
+// One frame as plain data, drawn in this order: dots, boxes, labels. Refilling it allocates nothing.
+struct Scene {
+    Colour background;
+    std::vector<Box> boxes;
+    std::vector<Point> dots;  // in degrees
+    float dot_diameter = 0;   // in degrees
+    std::vector<Label> labels;
+    std::string letters;
+    Event event = Event::none;
+    bool patch_lit = false;
+
+    void clear();
+    void write(std::string_view text, Point at, const TextStyle& style, float squeeze = 1);
+    std::string_view text(const Label& label) const {
+        return std::string_view(letters).substr(label.first, label.length);
+    }
+    std::uint32_t digest() const;
+};
+
+}  // namespace stakes

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace stakes {
+
+using Names = std::vector<std::string>;
+
+std::string_view trim(std::string_view text);
+
+// The form in which two spellings of one name are equal: without case, spaces or Unicode variants.
+std::string fold(std::string_view name);
+
+std::string join(std::span<const std::string> items, std::string_view separator = ", ");
+Names split(std::string_view text, char separator);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+
+// Replaces each {name} in participants' wording.
+std::string fill(std::string text, std::initializer_list<std::pair<std::string_view, std::string>> values);
+
+// "Did you mean x?" if a choice is a slip away from `typed`; otherwise the list of choices.
+std::string suggest(std::string_view typed, std::span<const std::string> choices);
+
+// Broken at spaces into lines of at most `width` bytes, each after `indent`.
+std::string wrapped(std::string_view text, std::size_t width, std::string_view indent);
+
+// "1 trial", "2 trials".
+std::string counted(std::size_t count, std::string_view noun);
+
+// Up to `decimals` places, without trailing zeros or an exponent.
+std::string plain(double number, int decimals = 6);
+
+std::optional<double> to_number(std::string_view text);
+
+// Safe as a file name, an SQL name and a TOML key.
+bool is_plain_name(std::string_view name);
+
+// The position of `name`, or -1.
+int index_of(std::span<const std::string> names, std::string_view name);
+
+template <class Items>
+Names names_of(const Items& items) {
+    Names names;
+    for (const auto& item : items) names.emplace_back(item.name);
+    return names;
+}
+
+}  // namespace stakes

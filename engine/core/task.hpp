@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "engine/core/settings.hpp"
+#include "engine/core/step.hpp"
+
+namespace stakes {
+
+// The screen and keyboard of one sitting. It is stored, so that replay draws what was drawn.
+struct Stage {
+    bool visible = true;  // false in simulation, where nothing is drawn
+    int width_px = 1024;
+    int height_px = 768;
+    double pixels_per_degree = 40;
+    int refreshes_per_frame = 1;
+    std::map<Key, std::string> key_labels;  // where the local layout differs from the key's name
+
+    std::string label(Key key) const;
+    double pixels_per_point() const;
+    float points(double degrees) const { return static_cast<float>(degrees * pixels_per_degree / pixels_per_point()); }
+};
+
+// One participant's place in the study, as a task sees it.
+struct Seat {
+    std::uint64_t study_seed = 0;    // for what everyone shares, such as the cards
+    std::uint64_t session_seed = 0;  // for what is drawn anew for each person
+    int place = 0;                   // in the counterbalancing, within the condition
+    std::string money = "${amount}";
+    std::string turn_page;  // the line at the foot of a page
+
+    std::string as_money(double amount) const;
+};
+
+// One participant's progress through a task. It follows from the attempts added so far, so resuming is no special case.
+class Run {
+public:
+    virtual ~Run() = default;
+    // What to show now, or null at the end. `step` is unique in the session, and keys the attempt's randomness.
+    virtual std::unique_ptr<Step> next(int step) = 0;
+    // Hears of each attempt that has a record, and of each page that was turned in this sitting.
+    virtual void add(const Attempt& attempt) = 0;
+    virtual double money() const = 0;
+    virtual std::string summary() const = 0;  // for the closing screen
+};
+
+struct Outline {
+    int trials = 0;
+    double minutes = 0;
+    double least_pay = 0;
+    double most_pay = 0;
+    double degrees = 0;  // the width of the stimulus, if it is specified in degrees
+    std::vector<Key> keys;
+    Names description;
+};
+
+// A task's settings, as one condition has them.
+class Task {
+public:
+    virtual ~Task() = default;
+    virtual void describe(SettingVisitor& visitor) = 0;
+    virtual std::unique_ptr<Task> copy() const = 0;
+    virtual Outline outline() const = 0;
+    virtual std::unique_ptr<Run> begin(const Seat& seat, const Stage& stage) const = 0;
+};
+
+struct TaskType {
+    std::string name;
+    std::vector<ColumnSpec> columns;  // of its records
+    std::unique_ptr<Task> (*make)() = nullptr;
+};
+
+struct Response {
+    Key key;
+    int frame;  // the step's frame that is on the screen when the key goes down
+};
+
+// A simulated participant. It is shown each trial once, and plans its press.
+class Player {
+public:
+    virtual ~Player() = default;
+    virtual std::optional<Response> respond(const Step& trial) = 0;
+};
+
+}  // namespace stakes

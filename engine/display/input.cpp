@@ -1,0 +1,85 @@
+#include "engine/display/input.hpp"
+
+#include <SDL.h>
+
+#include <boost/lockfree/spsc_queue.hpp>
+
+#include "engine/core/task.hpp"
+#include "engine/display/platform.hpp"
+
+namespace stakes {
+
+struct Input::Queue : boost::lockfree::spsc_queue<Press, boost::lockfree::capacity<256>> {};
+
+Input::Input(const Window& window, std::function<void(const Press&)> on_press)
+    : window_(&window), on_press_(std::move(on_press)), queue_(std::make_unique<Queue>()), size_(window.pixels()) {
+    SDL_InitSubSystem(SDL_INIT_JOYSTICK);
+}
+
+Input::~Input() = default;
+
+void Input::pump_until(const std::atomic<bool>& done) {
+    // The wait is short because a swap on the other thread can take a key off the connection without waking this one.
+    constexpr Nanoseconds patience_ns = 250'000;
+    for (; !done; await_input(window_->handle(), patience_ns)) pump();
+}
+
+void Input::press(Key key, Point at) {
+    const Press press{key, now_ns(), at};
+    on_press_(press);
+    queue_->push(press);
+}
+
+void Input::pump() {
+    bool cursor = cursor_shown_;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
+            const SDL_Scancode code = event.key.keysym.scancode;
+            press(code == SDL_SCANCODE_KP_ENTER ? Key::enter : static_cast<Key>(code));
+            cursor = false;
+        } else if (event.type == SDL_JOYBUTTONDOWN && event.jbutton.button < most_buttons) {
+            press(button_key(event.jbutton.button));
+        } else if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
+            const Size size = size_;
+            const double scale = Stage{.width_px = size.width, .height_px = size.height}.pixels_per_point();
+            const auto to_points = [&](int at, int extent) {
+                return static_cast<float>((at * window_->pixels_per_unit() - extent / 2.0) / scale);
+            };
+            press(Key::click, {to_points(event.button.x, size.width), to_points(event.button.y, size.height)});
+        } else if (event.type == SDL_MOUSEMOTION) {
+            cursor = true;
+        } else if (event.type == SDL_JOYDEVICEADDED) {
+            SDL_JoystickOpen(event.jdevice.which);
+        } else if (event.type == SDL_QUIT) {
+            closed_ = true;
+        } else if (event.type == SDL_WINDOWEVENT) {
+            size_ = window_->pixels();
+            if (event.window.event == SDL_WINDOWEVENT_FOCUS_GAINED) focused_ = true;
+            if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+                focused_ = false;
+                focus_was_lost_ = true;
+            }
+        }
+    }
+    cursor = cursor && cursor_allowed_;
+    if (std::exchange(cursor_shown_, cursor) != cursor) SDL_ShowCursor(cursor ? SDL_ENABLE : SDL_DISABLE);
+}
+
+void Input::read(Tick& tick) {
+    for (Press press; queue_->pop(press);) tick.presses.push_back(press);
+    tick.situation.unfocused = focus_was_lost_.exchange(false) || !focused_;
+    tick.situation.closed = closed_;
+}
+
+std::map<Key, std::string> Input::local_labels()
+    const {  // NOLINT(readability-convert-member-functions-to-static): SDL must be running
+    std::map<Key, std::string> labels;
+    for (const Key key : bindable_keys()) {
+        if (is_button(key) || key_name(key).size() > 1) continue;
+        const std::string label = SDL_GetKeyName(SDL_GetKeyFromScancode(static_cast<SDL_Scancode>(key)));
+        if (!label.empty() && label != key_name(key)) labels[key] = label;
+    }
+    return labels;
+}
+
+}  // namespace stakes

@@ -1,0 +1,28 @@
+stakes_library(engine/core NEEDS glib-2.0 libxxhash)
+target_sources(core PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)
+stakes_library(stimuli USES core)
+stakes_library(engine/table USES core NEEDS glib-2.0)
+target_link_libraries(table PRIVATE csv)
+stakes_library(engine/model USES core NEEDS eigen3)
+stakes_library(engine/study USES core NEEDS glib-2.0 tomlplusplus)
+stakes_library(engine/session USES study stimuli)
+stakes_library(engine/text USES core NEEDS pangocairo fontconfig)
+stakes_library(engine/figure USES model text NEEDS pangocairo)
+stakes_library(engine/analysis USES figure table study)
+stakes_library(engine/store USES session table model NEEDS sqlite3 glib-2.0)
+stakes_library(engine/equipment USES core NEEDS libserialport)
+stakes_library(engine/display USES session text equipment NEEDS sdl2 wayland-client)
+
+# The OpenGL loader and the Wayland presentation protocol are generated.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+find_program(GLAD glad PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
+pkg_get_variable(protocols wayland-protocols pkgdatadir)
+set(presentation ${protocols}/stable/presentation-time/presentation-time.xml)
+add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/src/presentation-time.c
+    COMMAND ${GLAD} --api gl:core=3.3 --extensions= --reproducible --quiet --out-path ${generated} c
+    COMMAND ${WAYLAND_SCANNER} client-header ${presentation} ${generated}/include/presentation-time.h
+    COMMAND ${WAYLAND_SCANNER} private-code ${presentation} ${generated}/src/presentation-time.c VERBATIM)
+add_library(loaders STATIC ${generated}/src/gl.c ${generated}/src/presentation-time.c)
+target_include_directories(loaders SYSTEM PUBLIC ${generated}/include)
+target_link_libraries(display PRIVATE loaders)

@@ -1,0 +1,170 @@
+#include "engine/model/lattice_search.hpp"
+
+#include <algorithm>
+
+namespace stakes {
+namespace {
+
+constexpr std::size_t most_peaks = 5;
+constexpr double hopeless_gap = 3;  // in log likelihood, between a surveyed peak and the best
+constexpr double peak_tolerance = 0.002;
+
+}  // namespace
+
+void LatticeSearch::Lattice::lay(const Spot& low, const Spot& step, double guess) {
+    const auto along = [&](int axis, int index) { return std::min(1.0, low[axis] + index * step[axis]); };
+    probes.reserve(static_cast<std::size_t>(points[0]) * points[1] * points[2]);
+    for (int k = 0; k < points[2]; ++k) {
+        for (int j = 0; j < points[1]; ++j) {
+            for (int i = 0; i < points[0]; ++i)
+                probes.push_back({.at = {along(0, i), along(1, j), along(2, k)}, .inner = guess});
+        }
+    }
+}
+
+template <class Visit>
+void LatticeSearch::Lattice::each_neighbour(std::size_t index, Visit visit) const {
+    auto rest = static_cast<int>(index);
+    std::size_t stride = 1;
+    for (const int count : points) {
+        if (count == 1) break;
+        if (rest % count > 0) visit(probes[index - stride]);
+        if (rest % count + 1 < count) visit(probes[index + stride]);
+        rest /= count;
+        stride *= count;
+    }
+}
+
+bool LatticeSearch::Lattice::on_open_edge(const Spot& at) const {
+    for (std::size_t axis = 0; axis < most_axes; ++axis) {
+        const bool on_edge = at[axis] == probes.front().at[axis] || at[axis] == probes.back().at[axis];
+        if (on_edge && at[axis] > 1e-12 && at[axis] < 1 - 1e-12) return true;
+    }
+    return false;
+}
+
+LatticeSearch::LatticeSearch(std::span<const int> points, Measure measure)
+    : axes_(points.size()), measure_(std::move(measure)) {
+    for (std::size_t axis = 0; axis < axes_; ++axis) {
+        survey_.points.at(axis) = points[axis];
+        cell_[axis] = 1.0 / (points[axis] - 1);
+    }
+    survey_.lay({}, cell_, missing);
+    measure_(survey_.probes);
+    peak_ = std::ranges::max(survey_.probes, {}, &Probe::height);
+
+    std::vector<Probe> peaks;
+    for (std::size_t index = 0; index < survey_.probes.size(); ++index) {
+        const Probe& probe = survey_.probes[index];
+        if (probe.height < peak_.height - hopeless_gap) continue;
+        bool highest = true;
+        bool above_any = false;
+        survey_.each_neighbour(index, [&](const Probe& other) {
+            highest = highest && probe.height >= other.height;
+            above_any = above_any || probe.height > other.height + 1e-4;
+        });
+        if (highest && above_any) peaks.push_back(probe);
+    }
+    std::ranges::stable_sort(peaks, std::greater(), &Probe::height);
+    peaks.resize(std::min(peaks.size(), most_peaks));
+    for (const Probe& start : peaks) {
+        const Probe top = climb(measure_, start, peak_tolerance, infinity, peak_.height);
+        if (top.height > peak_.height) peak_ = top;
+    }
+}
+
+// Sixteen points at a time, or a multiple, spanning `cells` of the survey either way.
+LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, double cells) const {
+    Lattice lattice;
+    Spot low{};
+    Spot step{};
+    for (std::size_t axis = 0; axis < axes_; ++axis) {
+        lattice.points[axis] = axes_ == 1 ? 16 : 4;
+        const double width = std::min(1.0, 2 * cells * cell_[axis]);
+        low[axis] = std::clamp(centre.at[axis] - width / 2, 0.0, 1 - width);
+        step[axis] = width / (lattice.points[axis] - 1);
+    }
+    lattice.lay(low, step, centre.inner);
+    return lattice;
+}
+
+Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance, double enough, double rival) const {
+    Probe best = start;
+    double cells = axes_ == 1 ? 0.9 : 0.7;
+    for (int round = 0; round < 40 && cells > 1e-5 && best.height < enough && axes_ > 0; ++round) {
+        Lattice lattice = around(best, cells);
+        measure(lattice.probes);
+        const Probe top = std::ranges::max(lattice.probes, {}, &Probe::height);
+        const bool still_rising = top.height > best.height + tolerance / 100 && lattice.on_open_edge(top.at);
+        if (top.height > best.height) best = top;
+        if (still_rising) {
+            cells = std::min(1.0, cells * 1.5);
+            continue;
+        }
+        // The drop to the points around bounds what a finer look could add.
+        const auto nearby = lattice.probes.begin() + (axes_ == 1 ? 3 : std::ssize(lattice.probes) / 2);
+        std::ranges::nth_element(lattice.probes, nearby, std::greater(), &Probe::height);
+        const double drop = best.height - nearby->height;
+        if (drop < tolerance || best.height + 2 * drop < rival) break;
+        cells *= axes_ == 1 ? 0.14 : 0.45;
+    }
+    return best;
+}
+
+LatticeSearch::Reach LatticeSearch::reach(const Lattice& lattice, const std::function<double(const Spot&)>& value,
+                                          double floor) const {
+    // Near a peak, the root of the drop is linear in the distance from it.
+    const auto depth = [&](double height) { return std::sqrt(std::max(0.0, peak_.height - height)); };
+    Reach best;
+    for (std::size_t index = 0; index < lattice.probes.size(); ++index) {
+        const Probe& inside = lattice.probes[index];
+        if (inside.height < floor) continue;
+        const auto consider = [&](const Spot& at) {
+            if (const double found = value(at); found > best.value) best = {found, at, &inside};
+        };
+        std::size_t neighbours = 0;
+        lattice.each_neighbour(index, [&](const Probe& outside) {
+            ++neighbours;
+            if (outside.height >= floor) return;
+            const double share = (depth(floor) - depth(inside.height)) / (depth(outside.height) - depth(inside.height));
+            Spot crossing{};
+            for (std::size_t axis = 0; axis < axes_; ++axis)
+                crossing[axis] = inside.at[axis] + share * (outside.at[axis] - inside.at[axis]);
+            consider(crossing);
+        });
+        if (neighbours < 2 * axes_) consider(inside.at);
+    }
+    return best;
+}
+
+double LatticeSearch::furthest(const std::function<double(const Spot&)>& value, double most, double floor) const {
+    double found = value(peak_.at);
+    Probe inside = peak_;
+    Probe centre = peak_;
+    const auto adopt = [&](const Reach& edge) {
+        found = std::max(edge.value, value(inside.at));
+        if (value(edge.inside->at) >= value(inside.at)) inside = *edge.inside;
+        centre = {.at = edge.at, .inner = edge.inside->inner};
+    };
+    if (const Reach edge = reach(survey_, value, floor); edge.value > found) adopt(edge);
+    double cells = 0.8;
+    for (int round = 0, closer_looks = axes_ == 1 ? 1 : 2;
+         round < 12 && closer_looks > 0 && value(inside.at) < most - 1e-12; ++round) {
+        Lattice lattice = around(centre, cells);
+        measure_(lattice.probes);
+        const Reach edge = reach(lattice, value, floor);
+        if (edge.inside == nullptr) {
+            centre = inside;
+            cells *= 0.4;
+            continue;
+        }
+        const bool moving_on = lattice.on_open_edge(edge.at) && edge.value > found;
+        adopt(edge);
+        if (moving_on) continue;
+        cells *= 0.4;
+        --closer_looks;
+    }
+    return found;
+}
+
+}  // namespace stakes

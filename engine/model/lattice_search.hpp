@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/core/value.hpp"
+
+namespace stakes {
+
+// A global search of the unit cube, for likelihoods that are cheap to evaluate many points at a time.
+constexpr std::size_t most_axes = 3;
+using Spot = std::array<double, most_axes>;
+
+struct Probe {
+    Spot at{};
+    double height = -infinity;
+    double inner = 0;  // a parameter that the measure solves for by itself: a guess going in, its best value coming out
+    double curvature = 0;
+};
+
+using Measure = std::function<void(std::span<Probe>)>;
+
+class LatticeSearch {
+public:
+    // Measures a lattice with this many points along each axis, and climbs each of its promising peaks.
+    LatticeSearch(std::span<const int> points, Measure measure);
+
+    const Probe& peak() const { return peak_; }
+    std::span<const Probe> survey() const { return survey_.probes; }
+
+    // The largest `value` anywhere that the height reaches `floor`: one end of a profile interval.
+    double furthest(const std::function<double(const Spot&)>& value, double most, double floor) const;
+
+    // Climbs another measure from `start`, until the heights around are within `tolerance` or one reaches `enough`.
+    Probe climb(const Measure& measure, Probe start, double tolerance, double enough = infinity,
+                double rival = -infinity) const;
+
+private:
+    struct Lattice {
+        std::array<int, most_axes> points{1, 1, 1};
+        std::vector<Probe> probes;
+
+        void lay(const Spot& low, const Spot& step, double guess);
+        template <class Visit>
+        void each_neighbour(std::size_t index, Visit visit) const;
+        bool on_open_edge(const Spot& at) const;
+    };
+    struct Reach {
+        double value = -infinity;
+        Spot at{};
+        const Probe* inside = nullptr;
+    };
+
+    Lattice around(const Probe& centre, double cells) const;
+    Reach reach(const Lattice& lattice, const std::function<double(const Spot&)>& value, double floor) const;
+
+    std::size_t axes_;
+    Measure measure_;
+    Spot cell_{};
+    Lattice survey_;
+    Probe peak_;
+};
+
+}  // namespace stakes

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/core/value.hpp"
+
+namespace stakes {
+
+// Every function here leaves out NaNs, and gives NaN where too few values remain.
+using Sample = std::vector<double>;
+
+constexpr double z_95 = 1.959963984540054;
+
+struct Summary {
+    int count = 0;
+    double mean = missing;
+    double sd = missing;
+    double lower = missing;  // the mean's 95% interval
+    double upper = missing;
+};
+
+Summary summarise(std::span<const double> sample);
+double mean(std::span<const double> sample);
+double quantile(Sample sample, double share);  // R's type 7
+double correlation(std::span<const double> x, std::span<const double> y);
+// Wilson's 95% interval.
+Summary summarise_share(int hits, int count);
+
+struct Anova {
+    double f = missing;
+    int between = 0;
+    int within = 0;
+    double p = missing;
+    double eta_squared = missing;
+    double eta_lower = missing;
+    double eta_upper = missing;
+};
+
+// One way, over the groups that are not empty. The interval of eta² is slow, so it is left out unless asked for.
+Anova anova(std::span<const Sample> groups, bool with_interval = true);
+
+// Welch's test of first minus second, with Hedges' g.
+struct Contrast {
+    std::size_t first = 0;
+    std::size_t second = 0;
+    double difference = missing;
+    double lower = missing;
+    double upper = missing;
+    double t = missing;
+    double degrees = missing;
+    double p = missing;
+    double p_holm = missing;
+    double g = missing;
+    double g_lower = missing;
+    double g_upper = missing;
+};
+
+// Every pair of groups that can be tested, corrected by Holm's method.
+std::vector<Contrast> pairwise(std::span<const Sample> groups);
+
+}  // namespace stakes

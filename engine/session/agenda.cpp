@@ -1,0 +1,143 @@
+#include "engine/session/agenda.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/core/hash.hpp"
+#include "engine/core/random.hpp"
+#include "engine/session/forms.hpp"
+#include "engine/session/notices.hpp"
+
+namespace stakes {
+namespace {
+
+std::unique_ptr<Step> as_form(std::unique_ptr<Step> step, std::string_view phase, std::size_t index, Attempt& attempt) {
+    step->phase = phase;
+    step->trial = static_cast<int>(index) + 1;
+    attempt.type = form_type().name;
+    return step;
+}
+
+}  // namespace
+
+Agenda::Agenda(const Sitting& sitting) : sitting_(&sitting), study_(sitting.study) {
+    seat_.place = sitting.assignment.place;
+    seat_.money = study_->pay.money;
+    seat_.turn_page = fill(study_->words.turn_page, {{"key", sitting.stage.label(Key::space)}});
+    std::vector<int> order(study_->tasks.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (study_->order != "fixed")
+        order = balanced_order(study_->seed, "tasks", seat_.place, static_cast<int>(order.size()));
+    const Condition& condition = study_->condition(sitting.assignment.condition);
+    for (const int index : order) {
+        const StudyTask& task = study_->tasks[index];
+        seat_.study_seed = study_->task_seed(task);
+        seat_.session_seed = hash(task.name, sitting.seed);
+        parts_.push_back({&task, condition.tasks[index]->begin(seat_, sitting.stage)});
+    }
+    for (const Attempt& attempt : sitting.history) add(attempt);
+    if (consented_ == false) consented_.reset();  // someone who comes back is asked again
+}
+
+std::unique_ptr<Step> Agenda::next(Attempt& attempt) {
+    on_turned_ = nullptr;
+    if (auto step = opening(attempt)) return step;
+    for (; part_ < parts_.size() && consented_ != false; ++part_) {
+        if (auto step = from_task(parts_[part_], attempt)) return step;
+    }
+    attempt.task.clear();
+    return ending();
+}
+
+std::unique_ptr<Step> Agenda::page(std::string text, std::function<void()> on_turned) {
+    on_turned_ = std::move(on_turned);
+    return std::make_unique<Page>(std::move(text), seat_.turn_page);
+}
+
+std::unique_ptr<Step> Agenda::opening(Attempt& attempt) {
+    // Simulated participants have no age to give, and nothing to consent to.
+    if (!sitting_->stage.visible) return nullptr;
+    const SessionWords& words = study_->words;
+    if (!study_->consent.empty() && !consented_) {
+        if (consent_pages_ < study_->consent.size())
+            return page(study_->consent[consent_pages_], [this] { ++consent_pages_; });
+        return as_form(choice_question({"consent", words.consent_title, {words.agree, words.decline}, 1, words.choose}),
+                       form::consent, 0, attempt);
+    }
+    if (consented_ == false || answered_ >= study_->questions.size()) return nullptr;
+    const Question& question = study_->questions[answered_];
+    Names options = question.options;
+    options.push_back(words.no_answer);
+    return as_form(question.options.empty() ? number_question(question, words)
+                                            : choice_question({question.name, question.ask, options, 0, words.choose}),
+                   form::demographics, answered_, attempt);
+}
+
+std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
+    attempt.task = part.task->name;
+    std::unique_ptr<Step> step = part.run->next(attempt.step);
+    if (!step || step->trial == 0) return step;
+    if (sitting_->stage.visible) {
+        const SessionWords& words = study_->words;
+        if (part.explanation) {
+            return page(fill(words.wrong_answer, {{"explanation", *part.explanation}}),
+                        [&part] { part.explanation.reset(); });
+        }
+        if (part.quiz_passed < part.task->quiz.size()) {
+            const QuizQuestion& quiz = part.task->quiz[part.quiz_passed];
+            return as_form(choice_question({quiz.ask, quiz.ask, quiz.options, quiz.correct, words.choose}), form::quiz,
+                           part.quiz_passed, attempt);
+        }
+        const bool due = step->phase == phase::main && (!scanner_started_ || (step->opens_block && !block_released_));
+        if (due && !study_->equipment.scanner_key.empty()) {
+            on_turned_ = [this] { scanner_started_ = block_released_ = true; };
+            return std::make_unique<ScannerNotice>(words, key_named(study_->equipment.scanner_key));
+        }
+    }
+    attempt.type = part.task->type;
+    return step;
+}
+
+std::unique_ptr<Step> Agenda::ending() {
+    if (closed_) return nullptr;
+    const SessionWords& words = study_->words;
+    std::string text = words.declined;
+    if (consented_ != false) {
+        if (debrief_pages_ < study_->debrief.size())
+            return page(study_->debrief[debrief_pages_], [this] { ++debrief_pages_; });
+        Names results;
+        for (const Part& part : parts_) results.push_back(part.run->summary());
+        text = fill(words.closing, {{"results", join(results, "\n\n")}, {"pay", seat_.as_money(standing().pay)}});
+    }
+    on_turned_ = [this] { closed_ = true; };
+    return std::make_unique<ClosingNotice>(text, sitting_->pilot ? seat_.turn_page : words.closing_footer,
+                                           sitting_->pilot);
+}
+
+void Agenda::add(const Attempt& attempt) {
+    if (attempt.trial == 0 && on_turned_) return on_turned_();
+    if (attempt.phase == form::consent) consented_ = attempt.record.at(form::correct).whole() == 1;
+    if (attempt.phase == form::demographics) ++answered_;
+    const auto part = std::ranges::find_if(parts_, [&](const Part& each) { return each.task->name == attempt.task; });
+    if (part == parts_.end()) return;
+    if (attempt.phase != form::quiz) {
+        part->run->add(attempt);
+    } else if (attempt.record.at(form::correct).whole() == 1) {
+        ++part->quiz_passed;
+        part->explanation.reset();
+    } else {
+        part->explanation = part->task->quiz.at(part->quiz_passed).explanation;
+    }
+    if (attempt.phase == phase::main && attempt.outcome == outcome::finished) {
+        ++trials_;
+        block_released_ = false;
+    }
+}
+
+Standing Agenda::standing() const {
+    double earned = 0;
+    for (const Part& part : parts_) earned += part.run->money();
+    return {trials_, study_->pay.total(earned), part_ == parts_.size()};
+}
+
+}  // namespace stakes

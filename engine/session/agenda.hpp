@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/session/recorder.hpp"
+#include "engine/session/sitting.hpp"
+
+namespace stakes {
+
+// The order of a session: consent, questions, each task with its quiz, debrief, closing screen.
+class Agenda {
+public:
+    explicit Agenda(const Sitting& sitting);
+
+    // Null after the closing screen. Fills in the attempt's task and type.
+    std::unique_ptr<Step> next(Attempt& attempt);
+    void add(const Attempt& attempt);
+    Standing standing() const;
+    const std::string& turn_page() const { return seat_.turn_page; }
+
+private:
+    struct Part {
+        const StudyTask* task;
+        std::unique_ptr<Run> run;
+        std::size_t quiz_passed = 0;
+        std::optional<std::string> explanation;
+    };
+
+    std::unique_ptr<Step> opening(Attempt& attempt);
+    std::unique_ptr<Step> from_task(Part& part, Attempt& attempt);
+    std::unique_ptr<Step> ending();
+    std::unique_ptr<Step> page(std::string text, std::function<void()> on_turned);
+
+    const Sitting* sitting_;
+    const Study* study_;
+    Seat seat_;
+    std::vector<Part> parts_;
+    std::function<void()> on_turned_;  // of the agenda's own page, while one is up
+    std::size_t consent_pages_ = 0;
+    std::optional<bool> consented_;
+    std::size_t answered_ = 0;
+    std::size_t part_ = 0;
+    std::size_t debrief_pages_ = 0;
+    int trials_ = 0;
+    bool scanner_started_ = false;
+    bool block_released_ = false;
+    bool closed_ = false;
+};
+
+}  // namespace stakes

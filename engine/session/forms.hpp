@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/core/task.hpp"
+#include "engine/study/study.hpp"
+
+namespace stakes {
+
+// Consent, demographic questions and quizzes are recorded like the trials of a task of this type.
+const TaskType& form_type();
+
+namespace form {
+enum Columns { question, answer, correct };
+constexpr std::string_view consent = "consent";
+constexpr std::string_view demographics = "demographics";
+constexpr std::string_view quiz = "quiz";
+}  // namespace form
+
+struct Choices {
+    std::string name;
+    std::string ask;
+    Names options;
+    int correct = 0;  // from 1; 0 if no answer is wrong
+    std::string footer;
+};
+
+std::unique_ptr<Step> choice_question(Choices choices);
+std::unique_ptr<Step> number_question(const Question& question, const SessionWords& words);
+
+}  // namespace stakes

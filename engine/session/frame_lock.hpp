@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "engine/core/tick.hpp"
+
+namespace stakes {
+
+// What a display's refresh was measured to be, and whether it can show 60 frames a second.
+struct FrameLock {
+    enum class Verdict { locked, jittery, unfit };
+
+    Verdict verdict = Verdict::unfit;
+    double refresh_hz = 0;
+    int refreshes_per_frame = 1;
+    double jitter_ms = 0;  // the SD of the time between refreshes
+    int late = 0;
+    TimeSource source = TimeSource::timer;
+    std::string explanation;
+
+    bool fit() const { return verdict != Verdict::unfit; }
+    std::string_view verdict_name() const;
+};
+
+// `flips` are the reports of consecutive swaps.
+FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block);
+
+// Swaps that wait for the screen come no later when the program dawdles for a part of each frame.
+bool swaps_block(Nanoseconds brisk_interval, Nanoseconds dawdling_interval, Nanoseconds dawdle);
+
+Nanoseconds median_interval(std::span<const Nanoseconds> times);
+
+// For choosing among a screen's modes, whose rates are given as whole numbers.
+bool divides_by_60(int refresh_hz);
+
+}  // namespace stakes

@@ -1,0 +1,137 @@
+#include "engine/session/loop.hpp"
+
+#include <algorithm>
+
+#include "engine/session/agenda.hpp"
+#include "engine/session/journal.hpp"
+#include "engine/session/notices.hpp"
+
+namespace stakes {
+namespace {
+
+enum class Parting { over, pause, escape, closed };
+
+class Loop {
+public:
+    Loop(const Sitting& sitting, Display& display, Recorder& recorder)
+        : sitting_(&sitting), display_(&display), recorder_(&recorder), agenda_(sitting) {
+        attempt_.step = sitting.first_step - 1;
+        if (!sitting.stage.visible) return;
+        task_keys_ = sitting.study->task_keys(sitting.study->condition(sitting.assignment.condition));
+        // Room for the longest trial that settings allow, so that nothing is allocated while dots run.
+        attempt_.journal.reserve(1 << 18);
+        attempt_.presses.reserve(1024);
+        attempt_.frames.reserve(2048);
+        tick_.presses.reserve(256);
+        tick_.flips.reserve(256);
+        scene_.boxes.reserve(64);
+    }
+
+    Standing run() {
+        Parting parting = Parting::over;
+        while (parting != Parting::closed && !stop_) {
+            const std::unique_ptr<Step> step = next(parting);
+            if (!step) break;
+            parting = attempt(*step);
+        }
+        return agenda_.standing();
+    }
+
+private:
+    std::unique_ptr<Step> next(Parting parting) {
+        ++attempt_.step;
+        attempt_.task.clear();
+        attempt_.type.clear();
+        const SessionWords& words = sitting_->study->words;
+        if (parting == Parting::escape) return std::make_unique<StopQuestion>(words, sitting_->stage, stop_);
+        if (calls_for_pause(tick_.situation) && !agenda_.standing().complete)
+            return std::make_unique<PauseNotice>(words, agenda_.turn_page());
+        return agenda_.next(attempt_);
+    }
+
+    Parting attempt(Step& step) {
+        attempt_.phase = step.phase;
+        attempt_.trial = step.trial;
+        attempt_.outcome = outcome::interrupted;
+        attempt_.record.clear();
+        attempt_.presses.clear();
+        attempt_.frames.clear();
+        attempt_.triggers.clear();
+        JournalWriter journal(attempt_.journal);
+        recorder_->save(attempt_, Moment::began, agenda_.standing());
+        display_->begin(step, attempt_, frame_);
+
+        const Parting parting = frames(step, journal);
+        if (parting == Parting::over && step.phase == phase::page) agenda_.add(attempt_);
+        display_->collect(attempt_.triggers);
+        recorder_->save(attempt_, Moment::ended, agenda_.standing());
+        return parting;
+    }
+
+    Parting frames(Step& step, JournalWriter& journal) {
+        const int first_frame = frame_;
+        tick_.frame = 0;
+        tick_.presses.clear();
+        tick_.flips.clear();
+        for (bool recorded = false;;) {
+            const bool going = step.step(tick_, attempt_);
+            if (!recorded && !attempt_.record.empty()) {
+                recorded = true;
+                agenda_.add(attempt_);
+                recorder_->save(attempt_, Moment::recorded, agenda_.standing());
+            }
+            if (!going) return Parting::over;
+            if (tick_.situation.closed) return Parting::closed;
+            if (std::ranges::count(tick_.presses, Key::escape, &Press::key) > 0) return Parting::escape;
+            if (calls_for_pause(tick_.situation) && !step.busy() && !agenda_.standing().complete) return Parting::pause;
+            if (sitting_->stage.visible) {
+                scene_.clear();
+                step.draw(scene_);
+                journal.scene(scene_.digest());
+                display_->show(scene_);
+            }
+            read(step, journal, first_frame);
+        }
+    }
+
+    void read(const Step& step, JournalWriter& journal, int first_frame) {
+        tick_.presses.clear();
+        tick_.flips.clear();
+        display_->read(tick_);
+        recorder_->report(tick_.situation);
+        if (sitting_->stage.visible) {
+            // Whatever else a participant types is none of the study's business.
+            std::erase_if(tick_.presses, [&](const Press& press) {
+                return press.key != Key::escape && !is_task_key(press.key) && !step.wants(press.key);
+            });
+            journal.tick(tick_);
+            for (const Press& press : tick_.presses) {
+                if (is_task_key(press.key)) attempt_.presses.push_back({press.key, press.time_ns, false});
+            }
+        }
+        frame_ = tick_.frame;
+        tick_.frame -= first_frame;
+        for (Flip& flip : tick_.flips) flip.frame -= first_frame;
+    }
+
+    bool is_task_key(Key key) const { return std::ranges::find(task_keys_, key) != task_keys_.end(); }
+
+    const Sitting* sitting_;
+    Display* display_;
+    Recorder* recorder_;
+    Agenda agenda_;
+    std::vector<Key> task_keys_;
+    Attempt attempt_;
+    Tick tick_;
+    Scene scene_;
+    int frame_ = 0;
+    bool stop_ = false;
+};
+
+}  // namespace
+
+Standing play(const Sitting& sitting, Display& display, Recorder& recorder) {
+    return Loop(sitting, display, recorder).run();
+}
+
+}  // namespace stakes

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/session/sitting.hpp"
+
+namespace stakes {
+
+// Hears of each recomputed frame, counted from 1 within its step. Returning false ends the replay.
+using Onlooker = std::function<bool(const Attempt& step, int frame, const Scene& scene)>;
+
+struct Replayed {
+    std::size_t frames = 0;
+    std::size_t records = 0;
+    Names mismatches;
+};
+
+// Plays the stored steps of one sitting again from their journals, and compares every scene, record, flip and press.
+Replayed replay(const Sitting& sitting, std::span<const Attempt> stored, const Onlooker& onlooker = nullptr);
+
+}  // namespace stakes

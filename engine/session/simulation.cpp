@@ -1,0 +1,69 @@
+#include "engine/session/simulation.hpp"
+
+#include <algorithm>
+
+#include "engine/core/error.hpp"
+#include "engine/session/loop.hpp"
+
+namespace stakes {
+namespace {
+
+Nanoseconds flip_time(int frame) { return frame * second_ns / frames_per_second; }
+
+class SimulatedDisplay : public Display {
+public:
+    explicit SimulatedDisplay(const Players& players) : players_(&players) {}
+
+    void begin(const Step& step, const Attempt& attempt, int first_frame) override {
+        constexpr Response turn_page{Key::space, 20 * frames_per_second};
+        step_ = &step;
+        first_frame_ = first_frame;
+        response_ = step.trial == 0 ? turn_page : players_->find(attempt.task)->second->respond(step);
+    }
+
+    void show(const Scene& /*scene*/) override {}
+
+    void read(Tick& tick) override {
+        const int wake = std::min(step_->wake(), response_ ? response_->frame + 1 : never);
+        if (wake == never) fail("a simulated participant left a trial unanswered");
+        const int drawn = frame_;
+        frame_ = tick.frame = std::max(frame_ + 1, first_frame_ + wake);
+        // Of a skipped stretch, only the first and last frames matter to anyone.
+        tick.flips.push_back({drawn, flip_time(drawn), TimeSource::simulated});
+        if (frame_ - 1 > drawn) tick.flips.push_back({frame_ - 1, flip_time(frame_ - 1), TimeSource::simulated});
+        if (response_ && first_frame_ + response_->frame < frame_) {
+            tick.presses.push_back({response_->key, flip_time(frame_ - 1) + frame_ns / 2});
+            response_.reset();
+        }
+    }
+
+private:
+    const Players* players_;
+    const Step* step_ = nullptr;
+    std::optional<Response> response_;
+    int first_frame_ = 0;
+    int frame_ = 0;
+};
+
+struct TrialKeeper : Recorder {
+    std::vector<Attempt> trials;
+
+    void save(const Attempt& attempt, Moment moment, const Standing& /*standing*/) override {
+        if (moment != Moment::recorded) return;
+        trials.push_back(
+            {attempt.step, attempt.task, attempt.type, attempt.phase, attempt.trial, attempt.outcome, attempt.record});
+    }
+};
+
+}  // namespace
+
+SimulatedSession simulate(const Study& study, const Assignment& assignment, std::uint64_t seed,
+                          const Players& players) {
+    SimulatedDisplay display(players);
+    TrialKeeper keeper;
+    const Standing standing =
+        play({.study = &study, .assignment = assignment, .seed = seed, .stage = {.visible = false}}, display, keeper);
+    return {std::move(keeper.trials), standing};
+}
+
+}  // namespace stakes

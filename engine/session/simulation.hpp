@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+
+#include "engine/session/recorder.hpp"
+#include "engine/session/sitting.hpp"
+
+namespace stakes {
+
+using Players = std::map<std::string, std::unique_ptr<Player>, std::less<>>;  // by task name
+
+struct SimulatedSession {
+    std::vector<Attempt> trials;
+    Standing standing;
+};
+
+// Plays a whole session through the real loop, drawing nothing and skipping from one event to the next.
+SimulatedSession simulate(const Study& study, const Assignment& assignment, std::uint64_t seed, const Players& players);
+
+}  // namespace stakes

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/study/assignment.hpp"
+
+namespace stakes {
+
+// One unbroken stretch of a session: all of it, or what is left after an interruption.
+struct Sitting {
+    const Study* study = nullptr;
+    Assignment assignment;
+    std::uint64_t seed = 0;
+    bool pilot = false;
+    Stage stage;
+    std::span<const Attempt> history;  // the records of earlier sittings
+    int first_step = 1;
+};
+
+}  // namespace stakes

@@ -1,0 +1,83 @@
+#include "engine/store/disk_recorder.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/store/attempts.hpp"
+
+namespace stakes {
+namespace {
+
+constexpr int patience_ms = 2000;
+
+}  // namespace
+
+DiskRecorder::DiskRecorder(Store& store, std::int64_t session, Tell tell)
+    : store_(&store), session_(session), tell_(std::move(tell)) {
+    store.database().wait_at_most(patience_ms);
+    writer_ = std::jthread([this] { write_until_closed(); });
+}
+
+DiskRecorder::~DiskRecorder() {
+    {
+        const std::scoped_lock lock(guard_);
+        closing_ = true;
+    }
+    wake_.notify_one();
+}
+
+void DiskRecorder::save(const Attempt& attempt, Moment /*moment*/, const Standing& standing) {
+    Attempt copy = attempt;
+    {
+        const std::scoped_lock lock(guard_);
+        waiting_.push_back(std::move(copy));
+        standing_ = standing;
+        ++handed_;
+    }
+    wake_.notify_one();
+}
+
+void DiskRecorder::report(Situation& situation) const {
+    const Nanoseconds since = writing_since_;
+    situation.unsaved = saved_ != handed_;
+    situation.disk_trouble = failing_ || (since != 0 && to_ms(now_ns() - since) > patience_ms);
+}
+
+void DiskRecorder::write_until_closed() {
+    std::vector<Attempt> held;
+    for (bool last = false; !last || failing_;) {
+        std::unique_lock lock(guard_);
+        if (!failing_) wake_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
+        std::ranges::move(std::exchange(waiting_, {}), std::back_inserter(held));
+        const std::optional<Standing> standing = standing_;
+        last = closing_;
+        lock.unlock();
+
+        writing_since_ = now_ns();
+        try {
+            if (standing) commit(held, *standing, last);
+            saved_ += std::exchange(held, {}).size();
+            if (failing_.exchange(false)) tell_("Everything is saved again.");
+        } catch (const std::exception& error) {
+            if (!failing_.exchange(true))
+                tell_(fmt::format("Cannot save: {} The trials are held in memory, so leave this program running.",
+                                  error.what()));
+            std::this_thread::sleep_for(std::chrono::milliseconds(250));
+        }
+        writing_since_ = 0;
+    }
+}
+
+void DiskRecorder::commit(const std::vector<Attempt>& attempts, const Standing& standing, bool last) {
+    store_->database().transaction([&] {
+        for (const Attempt& attempt : attempts) save_step(*store_, session_, attempt);
+        store_->database().execute(
+            fmt::format("UPDATE sessions SET trials = ?, pay = ?, status = ?, saved_at = {} WHERE id = ?", sql_now),
+            {standing.trials, standing.pay,
+             standing.complete ? status::complete
+             : last            ? status::stopped
+                               : status::running,
+             session_});
+    });
+}
+
+}  // namespace stakes

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "engine/session/recorder.hpp"
+#include "engine/store/store.hpp"
+
+namespace stakes {
+
+// Commits attempts from a thread of its own. If the disk refuses them, it holds them and tries until it does not.
+class DiskRecorder : public Recorder {
+public:
+    using Tell = std::function<void(const std::string&)>;
+
+    // The store is this object's alone while it lives. `tell` hears of trouble, on the writing thread.
+    DiskRecorder(Store& store, std::int64_t session, Tell tell);
+    DiskRecorder(const DiskRecorder&) = delete;
+    DiskRecorder& operator=(const DiskRecorder&) = delete;
+    // Returns only when everything is saved, and the session is marked stopped unless it is complete.
+    ~DiskRecorder() override;
+
+    void save(const Attempt& attempt, Moment moment, const Standing& standing) override;
+    void report(Situation& situation) const override;
+
+private:
+    void write_until_closed();
+    void commit(const std::vector<Attempt>& attempts, const Standing& standing, bool last);
+
+    Store* store_;
+    std::int64_t session_;
+    Tell tell_;
+    std::mutex guard_;  // never held during a write
+    std::condition_variable wake_;
+    std::vector<Attempt> waiting_;
+    std::optional<Standing> standing_;
+    bool closing_ = false;
+    std::atomic<std::size_t> handed_ = 0;
+    std::atomic<std::size_t> saved_ = 0;
+    std::atomic<Nanoseconds> writing_since_ = 0;
+    std::atomic<bool> failing_ = false;
+    std::jthread writer_;
+};
+
+}  // namespace stakes

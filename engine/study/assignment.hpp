@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "engine/study/study.hpp"
+
+namespace stakes {
+
+struct Assignment {
+    std::string condition;
+    int place = 0;  // within the condition; it decides deck sides and the order of blocks and tasks
+};
+
+// The places that a booth's sessions hold. A stopped or excluded session holds none, so the next person takes it.
+class Balance {
+public:
+    void take(const Assignment& assignment) { places_[assignment.condition].insert(assignment.place); }
+    int count(const std::string& condition) const;
+
+    // One of the emptiest conditions, at random: the same as random blocks, but it also mends gaps.
+    Assignment next(const Study& study, std::string_view booth) const;
+    Assignment next_in(const std::string& condition) const;
+
+private:
+    std::map<std::string, std::set<int>> places_;
+};
+
+}  // namespace stakes

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/core/files.hpp"
+#include "engine/core/settings.hpp"
+
+namespace stakes {
+
+// What belongs to a booth and not to a study. It is kept in the user's configuration folder.
+struct Machine {
+    std::string booth;
+    int screen = 1;
+    std::optional<double> screen_width_cm;
+    std::optional<double> distance_cm;
+    std::string port;
+    int baud = 115'200;
+    Names recent_studies;
+
+    bool calibrated() const { return screen_width_cm && distance_cm; }
+    double pixels_per_degree(int screen_width_px) const;  // NaN unless calibrated
+    void describe(SettingVisitor& visitor);
+    bool operator==(const Machine&) const = default;
+};
+
+Path machine_file();
+Machine load_machine();
+// Throws InputError if a value is out of range.
+void save_machine(Machine machine);
+
+}  // namespace stakes

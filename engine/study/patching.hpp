@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/study/reading.hpp"
+
+namespace stakes {
+
+// Edits of a TOML text that leave every other byte, comments included, as it was typed.
+// Each throws InputError if the text is laid out in a way that it cannot edit.
+
+// An empty `literal` removes the setting.
+std::string with_setting(const std::string& text, const SettingPath& path, const std::string& literal);
+
+// Adds an item, such as a task or a deck, after the last of `list`.
+std::string with_item(const std::string& text, const SettingPath& list, const std::string& body);
+
+// Removes a section, or an item of a list, with everything under it.
+std::string without_section(const std::string& text, const SettingPath& path);
+
+bool is_written(const std::string& text, const SettingPath& path);
+
+// The header of the sections at `path`, such as "task.deck".
+std::string header_of(const SettingPath& path);
+
+}  // namespace stakes
