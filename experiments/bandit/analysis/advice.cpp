@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "experiments/bandit/analysis/analysis.hpp"
+#include "experiments/bandit/player.hpp"
+#include "experiments/bandit/schedule.hpp"
+
+namespace stakes::bandit {
+namespace {
+
+Sample totals_of_learners(const Design& design, const Schedule& schedule, double alpha, double gamma) {
+    const int learners = std::clamp(20'000 / design.trials, 20, 250);
+    Sample totals(learners);
+    for (int learner = 0; learner < learners; ++learner) {
+        Random random(0, "good learner", learner);
+        Chooser chooser(
+            design, learning_model("softmax"),
+            {{"alpha", alpha}, {"gamma", gamma / (design.scale * (design.reward_max - design.reward_min))}});
+        Schedule::Draws draws(design.decks.size());
+        for (int trial = 0; trial < design.trials; ++trial) {
+            const int deck = chooser.choose(random);
+            const double card = schedule.card(deck, draws);
+            chooser.learn(deck, design.shown(card));
+            totals[learner] += card;
+            ++draws[deck];
+        }
+    }
+    return totals;
+}
+
+}  // namespace
+
+Figure schedule_figure(const Design& design, std::uint64_t seed) {
+    const Schedule schedule(design, seed);
+    Figure figure{
+        "schedule", "The reward schedule: each deck's cards (points) and their means (lines), in adjusted points.",
+        {},         {},
+        1,          0.32};
+    Panel panel{"",
+                {design.by_draw() ? "Draw from the deck" : "Trial"},
+                {"Adjusted points", design.reward_min, design.reward_max}};
+    for (int deck = 0; deck < design.deck_count(); ++deck) {
+        figure.legend.push_back("Deck " + design.decks[deck].name);
+        panel.marks.push_back({Mark::Kind::points, deck, counting(design.trials), schedule.cards(deck)});
+        Sample means = schedule.means(deck);
+        means.push_back(means.back());
+        if (design.decks[deck].cards.empty())
+            panel.marks.push_back({Mark::Kind::steps, deck, counting(means.size(), 0.5), means});
+    }
+    figure.panels.push_back(std::move(panel));
+    return figure;
+}
+
+Advice advise(const Design& design, std::uint64_t seed) {
+    const Schedule schedule(design, seed);
+    Design usual = design;
+    usual.fit = {};
+    // The learner with the best chance, or among those with none, the best mean.
+    std::pair<double, double> best{0, -infinity};
+    for (const double alpha : {0.1, 0.3, 0.6, 0.9}) {
+        for (const double gamma : {4.0, 10.0, 25.0}) {
+            const Sample totals = totals_of_learners(usual, schedule, alpha, gamma);
+            const auto winners =
+                std::ranges::count_if(totals, [&](double total) { return total >= design.criterion - 1e-9; });
+            best = std::max(best, {static_cast<double>(winners) / static_cast<double>(totals.size()), mean(totals)});
+        }
+    }
+    const auto [chance, earned] = best;
+    Advice advice;
+    advice.section.paragraphs.push_back(
+        fmt::format("A good simulated learner earns {} points on average, and wins the bonus in {} of games.",
+                    plain(design.shown(earned, design.trials), 0), percent(chance)));
+    if (design.criterion > schedule.best_total() && chance < 0.05) {
+        advice.warnings.push_back(fmt::format(
+            "The bonus is out of reach: the criterion is {}, and the best play earns {}. Lower the criterion.",
+            plain(design.criterion), plain(schedule.best_total())));
+    } else if (chance < 0.05) {
+        advice.warnings.push_back(
+            fmt::format("The bonus is all but out of reach: the criterion is {}, and a good learner averages {}. Lower "
+                        "the criterion.",
+                        plain(design.criterion), plain(earned, 0)));
+    }
+    return advice;
+}
+
+Names methods(const Dataset& data) {
+    const Design& design = design_of(*data.people[0].design);
+    const FitSettings& fit = design.fit;
+    Names paragraphs;
+    if (!data.imported) {
+        Names conditions;
+        for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
+            const Person* person = data.anyone_in(condition);
+            if (person != nullptr)
+                conditions.push_back(fmt::format(
+                    "{}{}.", data.conditions.size() > 1 ? "In " + data.conditions[condition] + ": " : "The game had ",
+                    join(person->design->outline().description, "; ")));
+        }
+        paragraphs.push_back(
+            fmt::format("Participants drew cards to reach a criterion and win a bonus, as in Worthy, Maddox and "
+                        "Markman's slides. {} Everyone saw the same cards, which lay "
+                        "within {} adjusted points of their segment's mean and averaged it exactly. The decks' sides "
+                        "were counterbalanced, each card stayed face up for {} s, "
+                        "and {} on unrelated decks came first.",
+                        join(conditions, " "), design.spread, design.reveal_seconds,
+                        counted(design.practice_trials, "practice trial")));
+    }
+    paragraphs.push_back(
+        fmt::format("Learning models were fitted to each participant by maximum likelihood, with 95% "
+                    "profile-likelihood intervals. Values started at {}. Learning rates were "
+                    "bounded by {} and {}, gamma by {} and {} divided by the reward range (for matching, by the log of "
+                    "its ratio), and beta by {} × alpha / (decks − 1). "
+                    "Gaps under 2 AIC counted as ties.",
+                    fit.start == "value"      ? plain(fit.start_value) + " points"
+                    : fit.start == "midpoint" ? "the midpoint of the reward range"
+                                              : "the first card",
+                    fit.alpha_min, fit.alpha_max, fit.gamma_min, fit.gamma_max, fit.beta_max));
+    paragraphs.push_back(fmt::format(
+        "These choices are Stakes's or this study's, and not the slides': the start value and the bounds on gamma and "
+        "beta{}.",
+        data.imported ? ""
+                      : "; the spread of the cards; stating their range in the instructions; the practice; "
+                        "counterbalancing the sides; the timing; and any "
+                        "schedule or criterion other than Experiment 1's, since the slides print no other in full"));
+    paragraphs.emplace_back(
+        "Reference: Worthy, D. A., with Maddox, W. T., and Markman, A. B. Processing expected reward in "
+        "decision-making tasks. Slides, University of Texas at Austin.");
+    return paragraphs;
+}
+
+}  // namespace stakes::bandit

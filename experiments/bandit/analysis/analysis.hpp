@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/analysis/experiment.hpp"
+#include "experiments/bandit/design.hpp"
+
+namespace stakes::bandit {
+
+// behaviour.cpp: what people did, with no model.
+Estimates outcomes(const Dataset& data, const Person& person);
+Findings behaviour(const Dataset& data);
+Table hbayesdm_table(const Dataset& data);
+
+// by_person.cpp: each person's own fits, compared.
+Findings by_person(const Dataset& data, const Fits& fits);
+
+// choice_rules.cpp: the slides' test of softmax against matching across conditions.
+Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work);
+
+// trial_by_trial.cpp: what the fitted models expect on each trial.
+Section predicted_choices(const Dataset& data, const Fits& fits);
+Exhibit regressors(const Dataset& data, const Fits& fits);
+Figure portrait(const Dataset& data, const Person& person, std::span<const Fit> fits);
+
+// pooled.cpp: hierarchical estimates.
+Findings pooled(const Dataset& data, const Names& models, const Work& work);
+
+// advice.cpp: a design before it is run, and in a paper.
+Figure schedule_figure(const Design& design, std::uint64_t seed);
+Advice advise(const Design& design, std::uint64_t seed);
+Names methods(const Dataset& data);
+
+}  // namespace stakes::bandit

@@ -1,0 +1,88 @@
+#include "experiments/bandit/fitting/maximum.hpp"
+
+#include <algorithm>
+
+#include "experiments/bandit/fitting/likelihood.hpp"
+
+namespace stakes::bandit {
+namespace {
+
+// Single precision stops a hair short of a bound.
+double snapped(double gamma, const Space& space) {
+    if (gamma >= space.gamma_most() * (1 - 1e-6)) return space.gamma_most();
+    return gamma <= space.gamma_least() * (1 + 1e-6) + 1e-20 ? space.gamma_least() : gamma;
+}
+
+double gamma_end(Likelihood& likelihood, const LatticeSearch& search, int direction, double floor) {
+    const Space& space = likelihood.space();
+    const double bound = direction < 0 ? space.gamma_least() : space.gamma_most();
+    // A parabola at each surveyed point says where to start looking.
+    std::vector<Probe> starts{search.peak()};
+    std::ranges::copy_if(search.survey(), std::back_inserter(starts),
+                         [&](const Probe& probe) { return probe.height >= floor; });
+    for (Probe& probe : starts) {
+        if (snapped(probe.inner, space) == bound) return bound;
+        probe.height =
+            direction * probe.inner + std::sqrt(2 * (probe.height - floor) / (std::abs(probe.curvature) + 1e-30));
+    }
+    const auto kept = std::min<std::ptrdiff_t>(std::ssize(starts), Lanes::count);
+    std::partial_sort(starts.begin() + 1, starts.begin() + kept, starts.end(),
+                      [](const Probe& a, const Probe& b) { return a.height > b.height; });
+    starts.resize(kept);
+    const Measure measure = [&](std::span<Probe> probes) { likelihood.furthest_gamma(probes, direction, floor); };
+    measure(starts);
+    const Probe end = search.climb(measure, std::ranges::max(starts, {}, &Probe::height), 0.04,
+                                   direction * std::log(bound + 1e-30) - 1e-6);
+    return snapped(std::exp(direction * end.height), space);
+}
+
+}  // namespace
+
+Fit fit_model(const LearningModel& model, const Choices& choices) {
+    Fit fit{.model = model.name, .trials = static_cast<int>(choices.draws.size())};
+    if (const std::string obstacle = Space(model, choices).obstacle(); !obstacle.empty()) {
+        fit.note = "not applicable: " + obstacle;
+        return fit;
+    }
+    Likelihood likelihood(model, choices);
+    const Space& space = likelihood.space();
+    const LatticeSearch search(space.survey_points(), [&](std::span<Probe> probes) { likelihood.profile(probes); });
+    const Probe& peak = search.peak();
+    const double floor = peak.height - interval_drop;
+    const double gamma = snapped(peak.inner, space);
+    const Values values = space.values(peak.at);
+    fit.log_likelihood = follow(model, choices, values, gamma);
+    if (choices.always_one_deck() && !model.parameters.empty()) {
+        fit.undetermined = model.info().parameters;
+        fit.remark("parameters not determined: always chose the same deck");
+    }
+
+    const auto add = [&](const Estimate& estimate, double least, double most) {
+        fit.add({estimate.name, estimate.value, std::min(estimate.value, estimate.lower),
+                 std::max(estimate.value, estimate.upper)},
+                least, most);
+        fit.free_parameters += least < most ? 1 : 0;
+    };
+    for (std::size_t index = 0; index < model.parameters.size(); ++index) {
+        const Parameter& parameter = model.parameters[index];
+        const double lower =
+            -search.furthest([&](const Spot& at) { return -space.value(at, index); }, -space.least(index), floor);
+        const double upper =
+            search.furthest([&](const Spot& at) { return space.value(at, index); }, space.most(index), floor);
+        add({parameter.name, values[index], lower, upper}, space.least(index), space.most(index));
+        const bool at_moving_bound = parameter.kind == Parameter::Kind::share && peak.at[index] > 1 - 1e-9 &&
+                                     values[index] < space.most(index) * (1 - 1e-6);
+        if (at_moving_bound && fit.finding(parameter.name) > 0) fit.remark(parameter.name + " at its upper bound");
+    }
+    if (model.has_gamma()) {
+        const double unit = space.gamma_per_point();
+        add({"gamma", gamma * unit, gamma_end(likelihood, search, -1, floor) * unit,
+             gamma_end(likelihood, search, 1, floor) * unit},
+            space.gamma_least() * unit, space.gamma_most() * unit);
+        if (fit.estimates.size() > 2)
+            std::rotate(fit.estimates.begin() + 1, fit.estimates.end() - 1, fit.estimates.end());
+    }
+    return fit;
+}
+
+}  // namespace stakes::bandit

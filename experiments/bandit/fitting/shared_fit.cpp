@@ -1,0 +1,54 @@
+#include "experiments/bandit/fitting/shared_fit.hpp"
+
+#include <algorithm>
+
+#include "experiments/bandit/fitting/likelihood.hpp"
+
+namespace stakes::bandit {
+
+Fit fit_shared(const LearningModel& model, std::span<const Choices> people, const Work& work) {
+    Fit fit{.model = model.name, .free_parameters = 2};
+    double most_gamma = 0;
+    for (const Choices& person : people) {
+        const Space space(model, person);
+        if (!space.obstacle().empty()) return {.model = model.name, .note = "not applicable: " + space.obstacle()};
+        most_gamma = std::max(most_gamma, space.gamma_most() * space.gamma_per_point());
+        fit.trials += static_cast<int>(person.draws.size());
+    }
+    const Space space(model, people[0]);
+    const auto gamma_at = [&](const Spot& at) { return most_gamma * std::expm1(12 * at[1]) / std::expm1(12); };
+
+    // Sums are made in fixed chunks, so that they do not depend on the threads.
+    constexpr std::size_t chunk = 256;
+    const std::size_t chunks = (people.size() + chunk - 1) / chunk;
+    const auto measure = [&](std::span<Probe> probes) {
+        std::vector<Values> values;
+        std::vector<Lanes> gammas(probes.size() / Lanes::count);
+        for (std::size_t at = 0; at < probes.size(); ++at) {
+            values.push_back(space.values(probes[at].at));
+            gammas[at / Lanes::count].each[at % Lanes::count] = static_cast<float>(gamma_at(probes[at].at));
+        }
+        std::vector<Sample> sums(chunks, Sample(probes.size()));
+        parallel_for({work.threads, nullptr, work.cancel}, "", chunks, [&](std::size_t part) {
+            for (const Choices& person : people.subspan(part * chunk, std::min(chunk, people.size() - part * chunk))) {
+                Likelihood likelihood(model, person);
+                for (std::size_t from = 0; from < probes.size(); from += Lanes::count) {
+                    likelihood.load(std::span(values).subspan(from, Lanes::count));
+                    const Lanes found =
+                        likelihood.at(gammas[from / Lanes::count] / likelihood.space().gamma_per_point());
+                    for (std::size_t lane = 0; lane < Lanes::count; ++lane) sums[part][from + lane] += found.each[lane];
+                }
+            }
+        });
+        for (std::size_t at = 0; at < probes.size(); ++at) {
+            probes[at].height = 0;
+            for (const Sample& sum : sums) probes[at].height += sum[at];
+        }
+    };
+    const LatticeSearch search(std::array{12, 12}, measure);
+    fit.log_likelihood = search.peak().height;
+    fit.estimates = {{"alpha", space.value(search.peak().at, 0)}, {"gamma", gamma_at(search.peak().at)}};
+    return fit;
+}
+
+}  // namespace stakes::bandit

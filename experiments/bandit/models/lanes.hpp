@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+namespace stakes::bandit {
+
+// Sixteen floats that behave as one number, so that a model runs at sixteen parameter values at once.
+struct alignas(64) Lanes {
+    static constexpr std::size_t count = 16;
+    using Floats = float __attribute__((vector_size(count * sizeof(float))));
+    using Bits = std::int32_t __attribute__((vector_size(count * sizeof(float))));
+
+    Floats each{};
+
+    Lanes() = default;
+    Lanes(double all) : each(Floats{} + static_cast<float>(all)) {}
+    Lanes(const Floats& floats) : each(floats) {}
+
+    friend Lanes operator+(const Lanes& a, const Lanes& b) { return a.each + b.each; }
+    friend Lanes operator-(const Lanes& a, const Lanes& b) { return a.each - b.each; }
+    friend Lanes operator*(const Lanes& a, const Lanes& b) { return a.each * b.each; }
+    friend Lanes operator/(const Lanes& a, const Lanes& b) { return a.each / b.each; }
+    Lanes& operator+=(const Lanes& other) { return *this = *this + other; }
+    Lanes& operator-=(const Lanes& other) { return *this = *this - other; }
+    Lanes& operator*=(const Lanes& other) { return *this = *this * other; }
+
+    friend Lanes abs(const Lanes& a) { return reinterpret_cast<Floats>(reinterpret_cast<Bits>(a.each) & INT32_MAX); }
+    friend Lanes log(Lanes a) {
+        for (std::size_t lane = 0; lane < count; ++lane) a.each[lane] = std::log(a.each[lane]);
+        return a;
+    }
+};
+
+}  // namespace stakes::bandit

@@ -1,0 +1,10 @@
+// Every learning model, by the name of the function that defines it.
+MODEL(softmax)
+MODEL(matching)
+MODEL(unchosen)
+MODEL(guessing)
+MODEL(win_stay)
+MODEL(perseveration)
+MODEL(decay)
+MODEL(gain_loss)
+MODEL(kalman)
