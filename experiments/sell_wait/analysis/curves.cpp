@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/analysis/fit_table.hpp"
+#include "experiments/sell_wait/agents/solver.hpp"
+#include "experiments/sell_wait/analysis/analysis.hpp"
+#include "experiments/sell_wait/fitting/fitter.hpp"
+#include "experiments/sell_wait/fitting/maximum.hpp"
+
+namespace stakes::sell_wait {
+
+Sample sold_by(const Sample& sale_frames, int frames) {
+    Sample shares(frames);
+    for (const double frame : sale_frames) ++shares[static_cast<std::size_t>(frame) - 1];
+    std::partial_sum(shares.begin(), shares.end(), shares.begin());
+    for (double& share : shares) share /= static_cast<double>(sale_frames.size());
+    return shares;
+}
+
+Panel cell_panel(const Layout& layout, int cell) {
+    const auto [level, cost, good_first] = layout.cell(cell);
+    return {fmt::format("{} first\n{} coherence, cost {}", good_first ? "Good" : "Bad", layout.level_name(level),
+                        layout.costs[cost]),
+            {"Frame", 0},
+            {cell % 4 == 0 ? "Share sold" : "", 0, 1}};
+}
+
+Figure portrait(AgentLibrary& library, const Dataset& data, const Person& person, std::span<const Fit> fits,
+                const Work& work) {
+    const Sales sales = sales_of(data, person);
+    const Layout& layout = sales.layout;
+    Figure figure{"sale_times", "Cumulative sale times (black), and those that the fitted models predict.", {}, {}, 4,
+                  0.95};
+    for (const char* model : {"risk-likelihood", "leaky-threshold"}) {
+        if (find_fit(fits, model) != nullptr) figure.legend.emplace_back(model);
+    }
+    const std::vector<Sample> frames = sales.frames_by_cell();
+    for (int cell = 0; cell < layout.cells(); ++cell) {
+        Panel& panel = figure.panels.emplace_back(cell_panel(layout, cell));
+        if (frames[cell].empty()) continue;
+        panel.marks.push_back(
+            {Mark::Kind::steps, ink, counting(layout.market.frames), sold_by(frames[cell], layout.market.frames)});
+        for (int model = 0; model < std::ssize(figure.legend); ++model) {
+            const Family& family = family_for(library, figure.legend[model], layout, work);
+            panel.marks.push_back({model == 0 ? Mark::Kind::line : Mark::Kind::dashes, model,
+                                   counting(layout.market.frames),
+                                   predicted_sold_by(family, layout, find_fit(fits, figure.legend[model])->estimates,
+                                                     layout.cell(cell))});
+        }
+    }
+    return figure;
+}
+
+Section policy(const Dataset& data, const Fits& fits) {
+    const Layout layout = sales_of(data, data.people[0]).layout;
+    const Market& market = layout.market;
+    Sample sigmas;
+    for (std::size_t person = 0; person < fits.size(); ++person)
+        sigmas.push_back(finding(fits, person, "risk-likelihood", layout.sigma_name(layout.levels - 1)));
+    const double sigma = summarise(sigmas).count > 0 ? std::round(quantile(sigmas, 0.5) * 10) / 10 : 2;
+    const double most = lambda_ladder(market).most;
+    const Sample lambdas{-most, 0, most};
+    const Sample costs = distinct({layout.agent_costs().front(), layout.agent_costs().back()});
+    std::vector<Attitude> agents;
+    for (const double cost : costs) {
+        for (const double lambda : lambdas) agents.push_back({lambda, cost});
+    }
+    const Policy solved = solve(market, sigma, agents, Resolution::for_sigma(sigma));
+
+    const int switch_frame = (market.earliest + market.latest) / 2;
+    Figure figure{"policy", fmt::format("The agent's policy over one simulated trial that starts bad and switches on "
+                                        "frame {}, at σ = {}. Black is its belief that the market is good; "
+                                        "it sells when that first rises above its line.",
+                                        switch_frame, sigma)};
+    for (const double lambda : lambdas) figure.legend.push_back("λ = " + replace_all(plain(lambda, 2), "-", "−"));
+    Table table({"frame", "belief_good", "cost", "lambda", "sell_above"});
+    Sample beliefs;
+    std::vector<Sample> thresholds(agents.size());
+    Belief belief;
+    Random random(3, "policy figure");
+    for (int frame = 1; frame <= market.frames; ++frame) {
+        belief.advance(static_cast<float>(market.hazard(frame)));
+        belief.observe(static_cast<float>(
+            std::exp(2 * ((frame < switch_frame ? -1 : 1) + sigma * random.normal()) / (sigma * sigma))));
+        beliefs.push_back(belief.good());
+        const PerAgent odds = solved.threshold(frame, belief);
+        for (std::size_t agent = 0; agent < agents.size(); ++agent) {
+            const double needed = std::max(0.0F, odds.each[agent]);
+            table.add({frame, beliefs.back(), agents[agent].cost, agents[agent].lambda,
+                       thresholds[agent].emplace_back(needed / (1 + needed))});
+        }
+    }
+    for (std::size_t cost = 0; cost < costs.size(); ++cost) {
+        Panel panel{fmt::format("Cost {} a frame", costs[cost]),
+                    {"Frame", 0},
+                    {"P(good)", 0, 1},
+                    {{Mark::Kind::line, ink, counting(market.frames), beliefs}}};
+        for (int lambda = 0; lambda < std::ssize(lambdas); ++lambda)
+            panel.marks.push_back(
+                {Mark::Kind::line, lambda, counting(market.frames), thresholds[cost * lambdas.size() + lambda]});
+        figure.panels.push_back(std::move(panel));
+    }
+    return {"The agent's policy", {}, {figure}, {{"policy", figure.caption, std::move(table), true}}};
+}
+
+}  // namespace stakes::sell_wait

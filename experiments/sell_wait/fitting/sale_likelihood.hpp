@@ -1,0 +1,50 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/model/scoring.hpp"
+#include "experiments/sell_wait/agents/family.hpp"
+#include "experiments/sell_wait/sales.hpp"
+
+namespace stakes::sell_wait {
+
+constexpr double delay_sd = 3;  // frames
+constexpr double most_delay = 40;
+constexpr double least_lapse = 0.001;
+constexpr double most_lapse = 0.2;
+
+// The chance of each motor delay, max(0, round(N(delay, 3²))), where it is not negligible.
+struct Delays {
+    static constexpr int count = 57;
+
+    explicit Delays(double delay);
+
+    int first = 0;
+    std::vector<float> chance;
+    std::vector<float> slope;  // by the mean delay
+};
+
+// The likelihood of each trial's exact sale frame, given its cell and its switch frame.
+// A point lists the positions on the family's shape ladders, on sigma's for each coherence, the delay, and the lapse
+// rate.
+class SaleLikelihood {
+public:
+    SaleLikelihood(const Family& family, const Sales& sales);
+
+    Score score(const Sample& at);
+    // For each of `delays`: the log likelihood of one coherence's trials under one solved agent.
+    Sample survey(int level, int shape_index, int sigma_rung, std::span<const Delays> delays, double lapse);
+
+private:
+    using Floats = std::vector<float>;
+
+    // By delay and then trial: the chance that the agent sold that long before the trial's sale.
+    const Floats& lags(int level, int shape_index, int sigma_rung);
+
+    const Family* family_;
+    const Layout* layout_;
+    std::vector<std::vector<Sale>> trials_;  // by coherence
+    std::unordered_map<int, Floats> lags_;
+};
+
+}  // namespace stakes::sell_wait

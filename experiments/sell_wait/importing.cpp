@@ -1,0 +1,109 @@
+#include "experiments/sell_wait/importing.hpp"
+
+#include <algorithm>
+
+#include "engine/analysis/importing.hpp"
+#include "engine/core/error.hpp"
+#include "experiments/sell_wait/sales.hpp"
+
+namespace stakes::sell_wait {
+namespace {
+
+// Rewrites a column of labels, cell by cell, on the rows that have a sale.
+template <class Meaning>
+void translate(Import& import, const std::string& name, std::string_view expected, Meaning meaning) {
+    Table& trials = import.data.trials;
+    Column& column = *std::ranges::find(trials.columns, name, &Column::name);
+    Record by_level;
+    for (const std::string& label : column.levels()) by_level.push_back(meaning(fold(label)));
+    const Column& sale = trials["sale_frame"];
+    Column translated(name);
+    for (std::size_t row = 0; row < column.size(); ++row) {
+        const Value value = column.empty(row) ? Value() : by_level[column.level(row)];
+        if (value.empty() && !sale.empty(row))
+            refuse("{}: the {} is \"{}\", but must be {}", import.place(row), name, column.text(row), expected);
+        translated.add(value);
+    }
+    column = std::move(translated);
+}
+
+std::size_t check_frames(const Import& import, const Person& person) {
+    const Market& market = design_of(*person.design).market;
+    const Sample sales = import.data.numbers(person, "sale_frame");
+    const Sample switches = import.data.numbers(person, "switch_frame");
+    const Sample costs = import.data.numbers(person, "cost");
+    std::size_t used = 0;
+    for (std::size_t at = 0; at < person.count; ++at) {
+        const auto check = [&](std::string_view name, double frame, int least, int most, std::string_view settings) {
+            if (frame >= least && frame <= most && frame == std::round(frame)) return;
+            refuse("{}: the {} is {}, but must be a whole number from {} to {}. If the design differs, say so with {}.",
+                   import.place(person.first + at), name, std::isnan(frame) ? "empty" : plain(frame), least, most,
+                   settings);
+        };
+        if (std::isnan(sales[at])) continue;
+        check("sale_frame", sales[at], 1, market.frames, "--set frames=N");
+        check("switch_frame", switches[at], market.earliest, market.latest,
+              "--set earliest_switch=N --set latest_switch=N");
+        if (!(costs[at] >= 0))
+            refuse("{}: the cost must be the points that one frame costs, 0 or more", import.place(person.first + at));
+        ++used;
+    }
+    return used;
+}
+
+}  // namespace
+
+std::vector<Role> file_roles() {
+    return {{"sale_frame", {"sell_frame", "response_frame", "rt_frames"}, Role::Holds::numbers, true, true},
+            {"first_state", {"start_state", "initial_state", "order"}, Role::Holds::labels, true},
+            {"switch_frame", {"switch", "change_frame"}, Role::Holds::numbers, true},
+            {"coherence", {"coh"}, Role::Holds::labels, true},
+            {"cost", {"waiting_cost", "wait_cost"}},
+            {"excluded"}};
+}
+
+void adopt_trials(Import& import) {
+    for (const char* role : {"sale_frame", "first_state", "switch_frame", "coherence", "cost"})
+        require_role(import, role);
+    const Dataset& data = import.data;
+    translate(import, "first_state", "good or bad", [](const std::string& label) {
+        return label.starts_with("good") ? "good" : label.starts_with("bad") ? "bad" : Value();
+    });
+    // Only the order of the coherences matters to a fit.
+    translate(import, "coherence", "a number, low or high", [](const std::string& label) {
+        return label == "low" ? 0.0 : label == "high" ? 1.0 : to_number(label).value_or(missing);
+    });
+    std::size_t used = 0;
+    Sample all_costs;
+    for (const Person& person : data.people) {
+        used += check_frames(import, person);
+        for (const char* name : {"coherence", "cost"}) {
+            const Sample levels = distinct(data.numbers(person, name));
+            if (levels.size() > most_levels)
+                refuse("{}: {} has {} different values of {}, and the limit is {}", import.place(person.first),
+                       person.id, levels.size(), name, most_levels);
+            if (name == std::string_view("cost")) all_costs.insert(all_costs.end(), levels.begin(), levels.end());
+        }
+    }
+    all_costs = distinct(all_costs);
+    if (all_costs.size() > 4 * most_levels)
+        refuse("{}: there are {} different costs, each needing its own agents; the limit is {}", import.files[0],
+               all_costs.size(), 4 * most_levels);
+    if (used == 0) refuse("{}: no row has a sale frame", import.files[0]);
+    const Design& design = design_of(*data.people[0].design);
+    if (!design.fit.model_costs.empty() &&
+        std::ranges::none_of(all_costs, [&](double cost) { return std::ranges::count(design.costs, cost) > 0; })) {
+        refuse(
+            "{}: model_costs stand for costs that these trials do not have. List the paid ones too, with --set "
+            "'costs=[A, B]'.",
+            import.files[0]);
+    }
+    const Market& market = design.market;
+    import.notes.push_back(
+        fmt::format("{}; {} used, and {} without a sale frame skipped. The design is taken to have {} frames, a switch "
+                    "on frame {} to {}, and rewards of {} and {}; --set changes that.",
+                    counted(data.people.size(), "participant"), counted(used, "trial"), data.trials.rows() - used,
+                    market.frames, market.earliest, market.latest, market.good_reward, market.bad_reward));
+}
+
+}  // namespace stakes::sell_wait

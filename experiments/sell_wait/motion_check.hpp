@@ -1,0 +1,32 @@
+#pragma once
+
+#include "experiments/sell_wait/design.hpp"
+
+namespace stakes::sell_wait {
+
+// The left-or-right judgements before the task, and what they make of its coherences.
+class MotionBlock {
+public:
+    MotionBlock(const Design& design, const Stage& stage, std::uint64_t seed);
+
+    bool done() const {
+        return design_->motion_check.mode == "off" || !stage_->visible ||
+               std::ssize(levels_) >= design_->motion_check.trials;
+    }
+    std::string with_keys(const std::string& text) const;
+    std::unique_ptr<Step> next(int step) const;
+    void add(const Attempt& attempt);
+
+    // The coherence that this participant gets for one of the design's.
+    double coherence(double designed) const;
+
+private:
+    const Design* design_;
+    const Stage* stage_;
+    std::uint64_t seed_;
+    Numbers levels_;  // so far
+    double staircase_;
+    int run_of_right_ = 0;
+};
+
+}  // namespace stakes::sell_wait

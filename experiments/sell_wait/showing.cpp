@@ -1,0 +1,82 @@
+#include "experiments/sell_wait/showing.hpp"
+
+#include <algorithm>
+
+#include "stimuli/palette.hpp"
+
+namespace stakes::sell_wait {
+
+Showing::Showing(const Design& design, const Stage& stage, double coherence, int still_from, int onset, int frames,
+                 const Random& random)
+    : stage_(&stage), still_from_(still_from), onset_(onset), end_(onset + frames) {
+    if (!stage.visible) return;
+    field_.emplace(design.dots, coherence, random);
+    signal_dots_.resize(frames);
+}
+
+void Showing::step(const Tick& tick, int direction, Attempt& attempt) {
+    frame_ = tick.frame;
+    for (const Flip& flip : tick.flips) {
+        if (flip.frame >= end_ && flip.shown() && !gone_ns_) gone_ns_ = flip.time_ns;
+        if (flip.frame >= onset_ && flip.frame < end_)
+            attempt.frames.push_back({flip.frame - onset_ + 1, flip, field_ ? signal_dots_[flip.frame - onset_] : 0});
+    }
+    if (field_ && moving()) signal_dots_[frame_ - onset_] = field_->advance(direction);
+    if (field_ && frame_ < onset_) field_->rest();
+}
+
+void Showing::draw_fixation(Scene& scene) const {
+    const float length = stage_->points(0.4);
+    const float width = stage_->points(0.06);
+    scene.boxes.push_back({{}, length, width, 0, palette::loss});
+    scene.boxes.push_back({{}, width, length, 0, palette::loss});
+}
+
+void Showing::draw(Scene& scene) const {
+    scene.background = palette::black;
+    draw_fixation(scene);
+    if (field_ && frame_ >= still_from_ && frame_ < end_) field_->draw(scene);
+    scene.patch_lit = moving();
+    if (frame_ == onset_ && moving()) scene.event = Event::onset;
+    if (frame_ == end_) scene.event = Event::response;
+}
+
+int Showing::on_screen(Nanoseconds time_ns, const Attempt& attempt) const {
+    const ShownFrame* last = nullptr;
+    for (const ShownFrame& frame : attempt.frames) {
+        if (frame.flip.shown() && frame.flip.time_ns > time_ns) return last == nullptr ? 0 : last->frame;
+        if (frame.flip.shown()) last = &frame;
+    }
+    if (gone_ns_) return last == nullptr ? 0 : last->frame;
+    // The reports dried up, so the rest is reckoned from the last one.
+    const int drawn = end_ - onset_;
+    return last == nullptr ? drawn
+                           : static_cast<int>(
+                                 std::min<Nanoseconds>(drawn, last->frame + (time_ns - last->flip.time_ns) / frame_ns));
+}
+
+int Showing::dropped_frames(const Attempt& attempt) const {
+    const int hold = stage_->refreshes_per_frame;
+    std::int64_t dropped = gone_ns_ ? 0 : end_ - onset_ - std::ssize(attempt.frames);
+    const ShownFrame* last = nullptr;
+    for (const ShownFrame& frame : attempt.frames) {
+        if (!frame.flip.shown()) {
+            ++dropped;
+            continue;
+        }
+        if (last != nullptr) {
+            const Nanoseconds refreshes =
+                (frame.flip.time_ns - last->flip.time_ns + frame_ns / hold / 2) / (frame_ns / hold);
+            dropped += std::max<Nanoseconds>(0, refreshes - Nanoseconds{frame.frame - last->frame} * hold);
+        }
+        last = &frame;
+    }
+    return static_cast<int>(std::min<std::int64_t>(dropped, never));
+}
+
+Value Showing::onset_ns(const Attempt& attempt) {
+    const auto first = std::ranges::find_if(attempt.frames, [](const ShownFrame& frame) { return frame.flip.shown(); });
+    return first == attempt.frames.end() ? Value() : first->flip.time_ns;
+}
+
+}  // namespace stakes::sell_wait
