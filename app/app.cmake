@@ -1,0 +1,7 @@
+stakes_library(app/lab USES analysis store display ${experiments} NEEDS glib-2.0)
+stakes_library(app/report USES lab NEEDS glib-2.0)
+stakes_library(app/console USES report NEEDS imgui freetype2 sdl2 gio-2.0)
+target_link_libraries(console PRIVATE loaders)
+stakes_library(app/cli USES console)
+add_executable(stakes app/main.cpp)
+target_link_libraries(stakes PRIVATE cli)

@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include "app/cli/command.hpp"
+#include "app/lab/checking.hpp"
+#include "app/report/report.hpp"
+
+namespace stakes {
+namespace {
+
+struct Check : Command {
+    std::string folder;
+
+    Options options() override { return {study_option(folder)}; }
+
+    int run(const Lab& lab, const Work& work) override {
+        const Study study = lab.load(folder);
+        check_glyphs(study);
+        Findings findings = review(lab, study, work);
+        const Names warnings = std::exchange(findings.headlines, {});
+        print(fmt::format("{}\nTasks: {}, in {} order. Conditions: {}.\n{}\n{}", study.title,
+                          join(names_of(study.tasks)), study.order, join(names_of(study.conditions)),
+                          overview_text(study), to_text(findings)));
+        for (const std::string& warning : warnings) tell("\nWarning: " + warning);
+        return 0;
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> command::check() { return std::make_unique<Check>(); }
+
+}  // namespace stakes

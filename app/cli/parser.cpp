@@ -1,0 +1,123 @@
+#include <CLI/CLI.hpp>
+
+#include "app/cli/command.hpp"
+#include "app/cli/terminal.hpp"
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+struct Entry {
+    std::string name;
+    std::string help;
+    std::unique_ptr<Command> (*make)();
+};
+
+const std::vector<Entry>& commands() {
+    static const std::vector<Entry> all{
+#define COMMAND(function, name, help) {name, help, command::function},
+#include "app/cli/list.inc"
+#undef COMMAND
+    };
+    return all;
+}
+
+double number_for(const Option& option, const std::string& text, bool whole) {
+    const double number = to_number(text).value_or(missing);
+    if (number >= option.min && number <= option.max && (!whole || number == std::round(number))) return number;
+    refuse("{} is {}, but must be a {}number{}", option.name, text, whole ? "whole " : "",
+           std::isfinite(option.min) ? fmt::format(" from {} to {}", plain(option.min), plain(option.max)) : "");
+}
+
+// CLI11 splits the words, and this reads them, so that every number is checked and refused in the same way.
+void store(const Option& option, const Names& words) {
+    for (const std::string& word : option.choices.empty() ? Names() : words) {
+        if (index_of(option.choices, word) < 0)
+            refuse("{} cannot be {}. {}", option.name, word, suggest(word, option.choices));
+    }
+    std::visit(
+        [&]<class Held>(Held* held) {
+            if constexpr (std::is_same_v<Held, Names>) {
+                *held = words;
+            } else if constexpr (std::is_same_v<Held, Numbers>) {
+                held->clear();
+                for (const std::string& word : words) {
+                    for (const std::string& part : split(word, ',')) held->push_back(number_for(option, part, false));
+                }
+            } else if constexpr (std::is_same_v<Held, std::string>) {
+                *held = words.back();
+            } else if constexpr (std::is_same_v<Held, int>) {
+                *held = static_cast<int>(number_for(option, words.back(), true));
+            } else if constexpr (!std::is_same_v<Held, bool>) {
+                *held = number_for(option, words.back(), false);
+            }
+        },
+        option.target);
+}
+
+void declare(CLI::App& app, const Option& option) {
+    if (bool* const* flag = std::get_if<bool*>(&option.target))
+        return void(app.add_flag(option.name, **flag, option.help));
+    const std::string help = option.help + (option.choices.empty() ? "" : ": " + join(option.choices));
+    CLI::Option* added = app.add_option(
+        option.name, [option](const CLI::results_t& words) { return store(option, words), true; }, help);
+    added->required(option.required)->type_name(option.name.starts_with('-') ? "VALUE" : "");
+    if (option.count > 0) return void(added->expected(option.count));
+    if (!std::holds_alternative<Names*>(option.target)) return;
+    if (option.name.starts_with('-')) {
+        added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    } else {
+        added->expected(1, -1)->allow_extra_args();
+    }
+}
+
+std::string overview() {
+    std::string text =
+        "Stakes runs and analyses a card-deck bandit and a random-dot sell/wait task.\n\nUsage: stakes [STUDY] | "
+        "stakes COMMAND [--help]\n\n";
+    for (const Entry& entry : commands()) text += fmt::format("  {:<10}{}\n", entry.name, entry.help);
+    return text;
+}
+
+int dispatch(Names words) {
+    if (!words.empty() && (words[0] == "--help" || words[0] == "-h" || words[0] == "help")) return print(overview()), 0;
+    if (!words.empty() && words[0] == "--version") return print("Stakes " STAKES_VERSION "\n"), 0;
+    int index = words.empty() ? -1 : index_of(names_of(commands()), words[0]);
+    if (index >= 0) {
+        words.erase(words.begin());
+    } else if (words.empty() || std::filesystem::is_directory(words[0])) {
+        index = 0;
+    } else {
+        refuse("{} is neither a command nor a study's folder. {}", words[0], suggest(words[0], names_of(commands())));
+    }
+    const Entry& entry = commands()[index];
+    const std::unique_ptr<Command> command = entry.make();
+    ProgressLine progress;
+    Work work{.report = [&](std::string_view what, std::size_t done, std::size_t total) {
+        progress.report(what, done, total);
+    }};
+    CLI::App app(entry.help, "stakes " + entry.name);
+    for (const Option& option : command->options()) declare(app, option);
+    declare(app, bounded("--threads", "How many to use; the default is one for each core", &work.threads, 1, 1024));
+    try {
+        app.parse(Names(words.rbegin(), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        return print(app.help()), 0;
+    } catch (const CLI::ParseError& error) {
+        refuse("{}. See `stakes {} --help`.", error.what(), entry.name);
+    }
+    return command->run(Lab(), work);
+}
+
+}  // namespace
+
+int run_command_line(int count, const char* const* arguments) {
+    try {
+        return dispatch({arguments + 1, arguments + count});
+    } catch (const std::exception& error) {
+        tell(fmt::format("stakes: {}", error.what()));
+        return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+    }
+}
+
+}  // namespace stakes

@@ -1,0 +1,91 @@
+
+#include "app/cli/command.hpp"
+#include "app/lab/replaying.hpp"
+#include "engine/core/error.hpp"
+#include "engine/display/texture.hpp"
+#include "engine/display/viewer.hpp"
+#include "engine/figure/drawing.hpp"
+
+namespace stakes {
+namespace {
+
+struct Replay : Command {
+    std::string folder;
+    int session = 0;
+    int trial = 0;
+    std::string task;
+    bool verify = false;
+    std::string png;
+    std::size_t shown = 0;
+
+    Options options() override {
+        return {study_option(folder),
+                {.name = "--session",
+                 .help = "Its number, as `stakes sessions` lists it",
+                 .target = &session,
+                 .required = true,
+                 .min = 1,
+                 .max = 2e9},
+                bounded("--trial", "Only this main trial", &trial, 1, 2e9),
+                {"--task", "Only the task of this name", &task},
+                {"--verify", "Recompute every frame and record with no window, and name any mismatch", &verify},
+                {"--png", "Save each frame that differs from the last in this folder, at its original size", &png}};
+    }
+
+    int run(const Lab& lab, const Work& /*work*/) override {
+        Store store = lab.open(folder, Store::Access::read);
+        const Replayed replayed = verify        ? replay_session(lab, store, session)
+                                  : png.empty() ? show(lab, store)
+                                                : save(lab, store);
+        if (!verify && shown == 0) refuse("session {} has no such trial", session);
+        for (const std::string& mismatch : replayed.mismatches) print("Mismatch: " + mismatch + '\n');
+        if (verify && replayed.mismatches.empty())
+            print(fmt::format("Session {} is verified: {} and {} match.\n", session, counted(replayed.frames, "frame"),
+                              counted(replayed.records, "record")));
+        return replayed.mismatches.empty() ? 0 : 1;
+    }
+
+    bool wanted(const Attempt& step) const {
+        return (task.empty() || step.task == task) &&
+               (trial == 0 || (step.trial == trial && step.phase == phase::main));
+    }
+
+    Replayed show(const Lab& lab, Store& store) {
+        std::optional<Viewer> viewer;
+        Replayed replayed = replay_session(
+            lab, store, session, [&](const Stage& stage, const Attempt& step, int frame, const Scene& scene) {
+                if (!wanted(step)) return true;
+                if (shown++ == 0) viewer.emplace();
+                const std::string what =
+                    step.trial > 0 ? fmt::format("{} {} trial {}", step.task, step.phase, step.trial) : step.phase;
+                return viewer &&
+                       viewer->show(scene, stage, fmt::format("REPLAY  ·  {}, tick {}", what, frame), frame == 1);
+            });
+        if (viewer) viewer->linger();
+        return replayed;
+    }
+
+    Replayed save(const Lab& lab, Store& store) {
+        const Window window("Stakes", Window::Mode::hidden);
+        Renderer renderer;
+        Texture texture;
+        std::uint32_t last = 0;
+        Replayed replayed = replay_session(
+            lab, store, session, [&](const Stage& stage, const Attempt& step, int frame, const Scene& scene) {
+                if (!wanted(step) || (std::exchange(last, scene.digest()) == scene.digest() && frame > 1)) return true;
+                texture.draw(renderer, scene, {stage.width_px, stage.height_px}, stage.pixels_per_degree);
+                write_file(Path(png) / fmt::format("step{:05}-tick{:05}.png", step.step, frame),
+                           to_png(texture.read()));
+                ++shown;
+                return true;
+            });
+        tell(fmt::format("Saved {} in {}", counted(shown, "frame"), png));
+        return replayed;
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> command::replay() { return std::make_unique<Replay>(); }
+
+}  // namespace stakes

@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <iostream>
+#include <thread>
+
+#include "app/cli/machine_options.hpp"
+#include "app/cli/sources.hpp"
+#include "app/lab/conducting.hpp"
+#include "app/lab/fitting.hpp"
+#include "app/lab/housekeeping.hpp"
+#include "app/report/report.hpp"
+#include "engine/analysis/fit_table.hpp"
+#include "engine/study/reading.hpp"
+#include "engine/table/writing.hpp"
+
+namespace stakes {
+namespace {
+
+// The console's way to pause and stop. The thread may be blocked when the program ends, so it shares the controls.
+void obey_standard_input(const std::shared_ptr<Controls>& controls) {
+    std::thread([controls] {
+        for (std::string line; std::getline(std::cin, line);) {
+            controls->held = line == "pause";
+            controls->stop = controls->stop || line == "stop";
+        }
+        controls->held = false;  // nobody is left to lift a pause
+    }).detach();
+}
+
+struct RunSession : Command {
+    std::string folder;
+    SessionRequest request;
+    MachineOptions given;
+    bool controlled = false;
+
+    Options options() override {
+        return Options{study_option(folder),
+                       {"--participant", "The participant's ID", &request.participant, true},
+                       {"--condition", "Use this one, and not the next in the balance", &request.condition},
+                       {"--resume", "Go on with this participant's stopped session", &request.resume},
+                       {"--again", "A further visit by a participant who has a session already", &request.again},
+                       {"--pilot", "Run in a marked window on any display; kept apart from real data", &request.pilot},
+                       {"--controlled", "Obey the lines pause, continue and stop on standard input", &controlled}} +
+               given.options();
+    }
+
+    int run(const Lab& lab, const Work& work) override {
+        if (request.resume && request.again) refuse("choose --resume or --again, not both");
+        request.folder = folder;
+        given.remember();
+        const auto controls = std::make_shared<Controls>();
+        if (controlled) obey_standard_input(controls);
+        const Session session = conduct_calibrated(lab, *controls);
+        Store store = lab.open(folder, Store::Access::glance);
+        const Study study = read_study(store.design(session.design), "the stored design", lab.types());
+        print(fmt::format("Session {} ({}) of {} is {}, with {}.\nPay: {}\n{}\n", session.id, session.kind,
+                          session.participant, session.status, counted(session.trials, "trial"),
+                          study.pay.text(session.pay), timing_summary(store, session.id)));
+        if (session.status != status::complete) {
+            tell("Add --resume to the same command to go on.");
+            return 0;
+        }
+        try {
+            fit_and_report(lab, store, session, work);
+        } catch (const std::exception& error) {
+            fail("the session is saved, but its analysis failed: {}. `stakes fit` tries again.", error.what());
+        }
+        return 0;
+    }
+
+    Session conduct_calibrated(const Lab& lab, const Controls& controls) {
+        try {
+            return conduct(lab, request, given.machine, controls, tell);
+        } catch (const NotCalibrated&) {
+            for (const auto& [length, question] :
+                 {std::pair{&Machine::screen_width_cm, "How wide is the screen's picture, in cm?"},
+                  {&Machine::distance_cm, "How far is it from the participant's eyes, in cm?"}}) {
+                if (!(given.machine.*length))
+                    given.machine.*length = to_number(replace_all(ask(question).value_or(""), ",", "."));
+                if (!(given.machine.*length)) throw;
+            }
+            given.remember();
+            return conduct(lab, request, given.machine, controls, tell);
+        }
+    }
+
+    void fit_and_report(const Lab& lab, Store& store, const Session& session, const Work& work) const {
+        Selection selection = select_sessions(lab, store, {.session = session.id});
+        const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
+        for (std::size_t at = 0; at < fits.size(); ++at)
+            print(fmt::format("\n{}\n{}", selection.datasets[at].task, to_aligned(readable_fits(fits[at][0]), "  ")));
+        // A pilot must not replace the report of a study's real data.
+        const std::vector<Session> all = store.sessions();
+        if (session.kind != kind::real && std::ranges::count(all, kind::real, &Session::kind) > 0) return;
+        const Names include = session.visit > 1 && std::ranges::none_of(all,
+                                                                        [&](const Session& other) {
+                                                                            return other.kind == session.kind &&
+                                                                                   other.visit == 1 &&
+                                                                                   other.status == status::complete;
+                                                                        })
+                                  ? Names{"repeats"}
+                                  : Names();
+        write_file(report_file(folder),
+                   to_html(compile_study_report(lab, folder, {.include = include}, {}, work), work));
+        tell(fmt::format("\nThe report is at {}", report_file(folder).string()));
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> command::run() { return std::make_unique<RunSession>(); }
+
+}  // namespace stakes

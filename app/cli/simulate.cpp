@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "app/cli/simulation_options.hpp"
+#include "app/cli/sources.hpp"
+
+namespace stakes {
+namespace {
+
+struct Simulate : Command {
+    std::string folder;
+    SimulationOptions simulating;
+
+    Options options() override { return Options{study_option(folder)} + simulation_options(simulating, "How many"); }
+
+    int run(const Lab& lab, const Work& work) override {
+        record_simulation(lab, folder, simulating, work);
+        tell(fmt::format("Recorded {}. Fit them with: stakes fit {} --kind simulated",
+                         counted(simulating.participants, "simulated session"), folder));
+        return 0;
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> command::simulate() { return std::make_unique<Simulate>(); }
+
+}  // namespace stakes

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/cli/command.hpp"
+#include "app/lab/selection.hpp"
+
+namespace stakes {
+
+Options selection_options(SelectionOptions& options);
+
+// What `fit` and `report` read: one study, or trial tables.
+struct Sources {
+    Names paths;
+    SelectionOptions selecting;
+    ImportOptions importing;
+
+    Options options();
+    // Throws InputError if the options are for the other kind of source.
+    bool is_study() const;
+    Selection read_files(const Lab& lab) const;
+};
+
+Options operator+(Options first, const Options& second);
+
+}  // namespace stakes

@@ -1,0 +1,37 @@
+#include "app/cli/terminal.hpp"
+
+#include <iostream>
+
+#include "app/cli/command.hpp"
+#include "engine/core/error.hpp"
+
+namespace stakes {
+
+void print(std::string_view text) {
+    if (!(std::cout << text << std::flush)) fail("cannot write to standard output");
+}
+
+void tell(const std::string& message) { std::cerr << message + '\n'; }
+
+std::optional<std::string> ask(const std::string& question) {
+    std::string answer;
+    if (!is_terminal(0) || !(std::cerr << question << ' ') || !std::getline(std::cin, answer)) return {};
+    return std::string(trim(answer));
+}
+
+void ProgressLine::report(std::string_view what, std::size_t done, std::size_t total) {
+    const std::scoped_lock lock(guard_);
+    const bool live = is_terminal(2);
+    if (done == total) {
+        if (std::exchange(shown_, false) && live) std::cerr << "\r\33[K";
+        return;
+    }
+    const Nanoseconds now = now_ns();
+    if (now < next_ns_) return;
+    // A log gets a line now and then; a terminal gets one line that changes.
+    next_ns_ = now + (live ? second_ns / 10 : total == 1 ? 60 * second_ns : 2 * second_ns);
+    shown_ = true;
+    std::cerr << fmt::format(fmt::runtime(live ? "\r\33[K{}: {}%" : "{}: {}%\n"), what, 100 * done / total);
+}
+
+}  // namespace stakes

@@ -1,0 +1,4 @@
+#include "app/console/console.hpp"
+namespace stakes {
+void run_console(const Lab&, const Path&) {}
+}  // namespace stakes

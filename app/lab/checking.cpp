@@ -1,0 +1,97 @@
+#include "app/lab/checking.hpp"
+
+#include <algorithm>
+
+#include "engine/core/error.hpp"
+#include "engine/study/writing.hpp"
+#include "engine/text/typesetter.hpp"
+
+namespace stakes {
+namespace {
+
+void gather_wording(const SettingNode& node, const std::string& path,
+                    std::vector<std::pair<std::string, std::string>>& found) {
+    if (node.setting.wording) {
+        const auto* one = std::get_if<std::string>(&node.value);
+        const std::string text = one != nullptr ? *one : join(std::get<Names>(node.value), " ");
+        // Every font has ASCII, and shaping it all would delay the session.
+        if (std::ranges::any_of(text, [](char letter) { return static_cast<unsigned char>(letter) > 126; }))
+            found.emplace_back(path, text);
+    }
+    for (const SettingNode& child : node.children) {
+        gather_wording(child, path + (path.empty() || child.setting.name.empty() ? "" : ".") + child.setting.name,
+                       found);
+    }
+}
+
+}  // namespace
+
+Overview overview(const Study& study, std::span<const Condition> conditions) {
+    Overview all;
+    for (const Condition& condition : conditions) {
+        Outline sum{.minutes = 0.5 * static_cast<double>(study.consent.size() + study.debrief.size()) +
+                               0.15 * static_cast<double>(study.questions.size())};
+        for (const auto& task : condition.tasks) {
+            const Outline outline = task->outline();
+            sum = {sum.trials + outline.trials, sum.minutes + outline.minutes, sum.least_pay + outline.least_pay,
+                   sum.most_pay + outline.most_pay, std::max(sum.degrees, outline.degrees)};
+        }
+        all = {std::max(all.most_trials, sum.trials),
+               std::min(all.least_minutes, sum.minutes),
+               std::max(all.most_minutes, sum.minutes),
+               std::min(all.least_pay, study.pay.total(sum.least_pay)),
+               std::max(all.most_pay, study.pay.total(sum.most_pay)),
+               std::max(all.degrees, sum.degrees)};
+    }
+    return all;
+}
+
+std::string overview_text(const Study& study) {
+    const Overview all = overview(study, study.conditions);
+    const std::string least = plain(std::max(1.0, all.least_minutes), 0);
+    const std::string most = plain(std::max(1.0, all.most_minutes), 0);
+    return fmt::format("Duration: about {} min. Pay: {} to {}.", least == most ? most : least + " to " + most,
+                       study.pay.text(all.least_pay), study.pay.text(all.most_pay));
+}
+
+void check_glyphs(const Study& study) {
+    std::vector<std::pair<std::string, std::string>> texts;
+    gather_wording(setting_tree(study), "", texts);
+    for (const auto& [path, text] : texts) {
+        if (const std::string lacking = Typesetter().missing_glyphs(text); !lacking.empty()) {
+            refuse(
+                "study.toml: no installed font has the characters {} in {}. Install one that does, such as "
+                "fonts-noto-core or fonts-noto-cjk.",
+                lacking, path);
+        }
+    }
+}
+
+Findings review(const Lab& lab, const Study& study, const Work& work) {
+    Findings findings;
+    for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+        const StudyTask& task = study.tasks[index];
+        std::vector<std::pair<std::string, std::vector<const Condition*>>> versions;
+        for (const Condition& condition : study.conditions) {
+            const std::string print = task_fingerprint(study, *condition.tasks[index]);
+            auto same = std::ranges::find(versions, print, [](const auto& version) { return version.first; });
+            (same == versions.end() ? versions.emplace_back(print, 0) : *same).second.push_back(&condition);
+        }
+        for (const auto& [print, conditions] : versions) {
+            const Task& design = *conditions[0]->tasks[index];
+            Names names;
+            for (const Condition* condition : conditions) names.push_back(condition->name);
+            Advice advice = lab.experiment(task.type).advise(design, study.task_seed(task), work);
+            Section& section = advice.section;
+            section.title = versions.size() == 1 ? task.name : fmt::format("{} in {}", task.name, join(names));
+            Names lines = design.outline().description;
+            section.paragraphs.insert(section.paragraphs.begin(), lines.begin(), lines.end());
+            for (const std::string& warning : advice.warnings)
+                findings.headlines.push_back(fmt::format("{}: {}", section.title, warning));
+            findings.sections.push_back(std::move(section));
+        }
+    }
+    return findings;
+}
+
+}  // namespace stakes

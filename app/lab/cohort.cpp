@@ -1,0 +1,90 @@
+#include "app/lab/cohort.hpp"
+
+#include <algorithm>
+
+#include "engine/analysis/fit_table.hpp"
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+std::string parameter_named(const std::string& flag) {
+    const std::string left = flag.substr(0, flag.find('='));
+    return left.substr(left.find(':') + 1);
+}
+
+}  // namespace
+
+std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options) {
+    const Names names = names_of(study.tasks);
+    if (!options.task.empty() && index_of(names, options.task) < 0)
+        refuse("the study has no task {}. {}", options.task, suggest(options.task, names));
+    std::vector<PlannedTask> tasks;
+    std::vector<const Experiment*> experiments;
+    std::vector<ModelInfo> used;
+    for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+        if (!options.task.empty() && names[index] != options.task) continue;
+        const Experiment* experiment = experiments.emplace_back(&lab.experiment(study.tasks[index].type));
+        PlannedTask task{study, experiment, models_for(*experiment, options.models)};
+        task.study.tasks = {study.tasks[index]};
+        for (Condition& condition : task.study.conditions) condition.tasks = {condition.tasks[index]};
+        std::ranges::copy_if(experiment->models(), std::back_inserter(used),
+                             [&](const ModelInfo& model) { return index_of(task.models, model.name) >= 0; });
+        if (!task.models.empty()) tasks.push_back(std::move(task));
+    }
+    check_models(experiments, options.models);
+    const Names known = parameter_names(used);
+    for (const Names& flags : {options.parameters, options.versus}) {
+        for (const std::string& flag : flags) {
+            if (index_of(known, parameter_named(flag)) < 0)
+                refuse("these models have no parameter {}. {}", parameter_named(flag),
+                       suggest(parameter_named(flag), known));
+        }
+    }
+    return tasks;
+}
+
+Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::string& model,
+                       const SimulationOptions& options, const Names& conditions, bool matched, const Work& work) {
+    const Study& study = task.study;
+    const Experiment& experiment = *task.experiment;
+    SimulationOptions own = options;
+    own.models = {model};
+    const std::vector<ModelInfo> models = experiment.models();
+    std::erase_if(own.parameters, [&](const std::string& flag) {
+        return index_of(std::ranges::find(models, model, &ModelInfo::name)->parameters, parameter_named(flag)) < 0;
+    });
+    const Population population(lab, study, own, work);
+
+    const Names columns = experiment.analysed_columns();
+    std::vector<int> sources;
+    for (const std::string& column : columns) sources.push_back(index_of(names_of(experiment.type().columns), column));
+    Cohort cohort{{&experiment, study.tasks[0].name, false, conditions, {}, Table(columns)}};
+    const auto groups = static_cast<int>(conditions.size());
+    const int total = options.participants * (matched ? groups : 1);
+    constexpr int batch = 256;
+    for (int done = 0; done < total; done += batch) {
+        std::vector<Population::Member> members(std::min(batch, total - done));
+        parallel_for({work.threads, nullptr, work.cancel}, "", members.size(), [&](std::size_t at) {
+            const int index = done + static_cast<int>(at);
+            members[at] =
+                population.play(1 + (matched ? index / groups : index), {conditions[index % groups], index / groups});
+        });
+        for (const Population::Member& member : members) {
+            const std::size_t first = cohort.data.trials.rows();
+            for (const Attempt& attempt : member.session.trials) {
+                for (std::size_t at = 0; at < sources.size() && attempt.phase == phase::main; ++at)
+                    cohort.data.trials.columns[at].add(attempt.record[sources[at]]);
+            }
+            const int condition = static_cast<int>(cohort.truth.size()) % groups;
+            cohort.truth.push_back(member.parameters[0]);
+            cohort.data.people.push_back(
+                {std::to_string(cohort.truth.size()), condition, 0, first, cohort.data.trials.rows() - first,
+                 study.condition(conditions[condition]).tasks[0], study.task_seed(study.tasks[0])});
+        }
+        if (work.report) work.report("Simulating " + model, cohort.truth.size(), total);
+    }
+    return cohort;
+}
+
+}  // namespace stakes

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/lab/planning.hpp"
+
+namespace stakes {
+
+// Simulated people who played one task, as an analysis sees them.
+struct Cohort {
+    Dataset data;
+    std::vector<Estimates> truth;  // by person
+};
+
+// The study cut down to each task that the options ask about, with that task's share of the models.
+struct PlannedTask {
+    Study study;
+    const Experiment* experiment;
+    Names models;
+};
+std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options);
+
+// With `matched`, the same people play every one of `conditions`; otherwise they are dealt out among them.
+Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::string& model,
+                       const SimulationOptions& options, const Names& conditions, bool matched, const Work& work);
+
+}  // namespace stakes

@@ -1,0 +1,116 @@
+#include "app/lab/enrolment.hpp"
+
+#include <glib.h>
+
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+const Session* latest_of(std::span<const Session> sessions, std::string_view kind, const std::string& id) {
+    const Session* latest = nullptr;
+    const std::string identity = fold(id);
+    for (const Session& session : sessions) {
+        if (session.kind == kind && fold(session.participant) == identity &&
+            (latest == nullptr || session.visit > latest->visit))
+            latest = &session;
+    }
+    if (latest != nullptr && latest->participant != id) {
+        refuse(
+            "\"{}\" differs only in case or spaces from \"{}\", who has session {}. Type that ID exactly to resume or "
+            "add a visit, or choose another.",
+            id, latest->participant, latest->id);
+    }
+    return latest;
+}
+
+}  // namespace
+
+std::string checked_id(const std::string& typed) {
+    std::string id(trim(typed));
+    const bool control = std::ranges::any_of(id, [](char letter) { return g_ascii_iscntrl(letter); });
+    if (fold(id).empty() || id.size() > 100 || control || g_utf8_validate(id.c_str(), -1, nullptr) == FALSE)
+        refuse("a participant ID is one line of text, from 1 to 100 bytes long");
+    return id;
+}
+
+Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth) {
+    Balance balance;
+    for (const Session& session : sessions) {
+        if (session.kind == kind && session.booth == booth && session.visit == 1 && session.status != status::stopped &&
+            session.excluded.empty()) {
+            balance.take({session.condition, session.place});
+        }
+    }
+    return balance;
+}
+
+const Session* session_to_resume(std::span<const Session> sessions, const SessionRequest& request) {
+    if (!request.resume) return nullptr;
+    const std::string id = checked_id(request.participant);
+    const Session* session = request.pilot ? nullptr : latest_of(sessions, kind::real, id);
+    if (session == nullptr) session = latest_of(sessions, kind::pilot, id);
+    if (session == nullptr)
+        refuse("{} has no {}session to resume. `stakes sessions` lists them.", id, request.pilot ? "pilot " : "");
+    if (session->status == status::complete)
+        refuse("{} finished session {}, so there is nothing to resume. For a further visit, use --again.", id,
+               session->id);
+    if (!request.condition.empty() && request.condition != session->condition)
+        refuse("a resumed session keeps its condition, which is {}", session->condition);
+    return session;
+}
+
+Session enrol(const Study& study, std::span<const Session> sessions, const SessionRequest& request,
+              const std::string& booth) {
+    Session session{.participant = checked_id(request.participant),
+                    .kind = std::string(request.pilot ? kind::pilot : kind::real),
+                    .status = std::string(status::running),
+                    .booth = booth};
+    const Session* earlier = latest_of(sessions, session.kind, session.participant);
+    if (earlier != nullptr && !request.again) {
+        refuse("{} already has session {} ({}). {}se --again for a further visit, or choose another ID.",
+               session.participant, earlier->id, earlier->status,
+               earlier->status == status::complete ? "U" : "Use --resume to go on with it. Otherwise u");
+    }
+    if (earlier == nullptr && request.again)
+        refuse("{} has no earlier {} session. Leave out --again, or check the ID.", session.participant, session.kind);
+    const Balance balance = balance_of(sessions, session.kind, booth);
+    Assignment assignment = request.condition.empty() ? balance.next(study, booth)
+                                                      : balance.next_in(study.condition(request.condition).name);
+    if (earlier != nullptr) {
+        session.visit = earlier->visit + 1;
+        assignment = {request.condition.empty() ? study.condition(earlier->condition).name : request.condition,
+                      earlier->place};
+    }
+    session.condition = assignment.condition;
+    session.place = assignment.place;
+    std::random_device entropy;
+    session.seed = (std::uint64_t{entropy()} << 32 | entropy()) >> 11;  // small enough for R's numbers
+    return session;
+}
+
+std::string next_id(std::span<const Session> sessions, std::string_view kind) {
+    std::string id = kind == kind::pilot ? "pilot00" : "p00";
+    std::set<std::string> taken;
+    for (const Session& session : sessions) {
+        if (session.kind != kind) continue;
+        taken.insert(fold(session.participant));
+        if (g_ascii_isdigit(session.participant.back())) id = session.participant;
+    }
+    do {
+        auto digit = id.rbegin();
+        for (; digit != id.rend() && *digit == '9'; ++digit) *digit = '0';
+        if (digit != id.rend() && g_ascii_isdigit(*digit)) {
+            ++*digit;
+        } else {
+            id.insert(digit.base(), '1');
+        }
+    } while (taken.contains(fold(id)));
+    return id;
+}
+
+}  // namespace stakes

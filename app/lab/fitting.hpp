@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/lab/selection.hpp"
+
+namespace stakes {
+
+// Drops the datasets that none of `models` is for. Throws InputError if there are none to begin with, or a model is
+// unknown.
+void keep_modelled(Selection& selection, const Names& models);
+
+// Does that, and fits each dataset with its share of `models`. With a store, complete sessions' fits
+// are read from it if they are there, and saved in it if not.
+std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names& models, const Work& work);
+
+// The table of `stakes fit --format csv`.
+Table fit_table(const Selection& selection, std::span<const Fits> fits);
+
+}  // namespace stakes

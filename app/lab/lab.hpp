@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/analysis/experiment.hpp"
+#include "engine/store/store.hpp"
+#include "engine/study/study.hpp"
+
+namespace stakes {
+
+// The program's experiments. This folder is what the command line and the console both call.
+class Lab {
+public:
+    Lab();
+
+    std::span<const Experiment* const> experiments() const { return views_; }
+    const Experiment& experiment(std::string_view type) const;
+    TaskTypes types() const { return types_; }
+
+    Study load(const Path& folder) const;
+    // Reading throws InputError if the study has no data yet.
+    Store open(const Path& folder, Store::Access access) const;
+    Store open_file(const Path& file, Store::Access access) const;
+
+private:
+    std::vector<std::unique_ptr<Experiment>> owned_;
+    std::vector<const Experiment*> views_;
+    std::vector<TaskType> types_;
+};
+
+// The experiment's share of `named`: its defaults if none are named, or all for "all".
+Names models_for(const Experiment& experiment, const Names& named);
+// Throws InputError unless each name is a model of one of the experiments.
+void check_models(std::span<const Experiment* const> experiments, const Names& named);
+
+}  // namespace stakes

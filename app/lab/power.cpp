@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/lab/cohort.hpp"
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+constexpr int studies = 2000;
+constexpr double wanted_power = 0.8;
+
+struct Measured {
+    std::string name;
+    std::vector<Sample> groups;
+};
+
+// Appends one group for each of the cohort's conditions: its outcomes, and then the model's fitted parameters.
+void measure(const PlannedTask& task, const std::string& model, const Cohort& cohort, const Work& work,
+             std::vector<Measured>& measures) {
+    const Dataset& data = cohort.data;
+    const Fits fits = task.experiment->fit(data, {model}, work);
+    std::vector<Estimates> people;
+    for (std::size_t person = 0; person < fits.size(); ++person) {
+        Estimates& own = people.emplace_back(task.experiment->outcomes(data, data.people[person]));
+        for (const Estimate& truth : cohort.truth[person])
+            own.push_back({truth.name, fits[person][0].finding(truth.name)});
+    }
+    measures.resize(people[0].size());
+    for (std::size_t at = 0; at < measures.size(); ++at) {
+        measures[at].name = people[0][at].name;
+        std::ranges::move(data.by_condition([&](std::size_t person) { return people[person][at].value; }),
+                          std::back_inserter(measures[at].groups));
+    }
+}
+
+Summary chance_of_finding(const Measured& measured, int size, int seed) {
+    Random random(seed, "power", size);
+    std::vector<Sample> drawn(measured.groups.size(), Sample(size));
+    int found = 0;
+    for (int study = 0; study < studies; ++study) {
+        for (std::size_t group = 0; group < drawn.size(); ++group) {
+            const Sample& pool = measured.groups[group];
+            for (double& value : drawn[group]) value = pool[random.below(static_cast<int>(pool.size()))];
+        }
+        found += anova(drawn, false).p < 0.05 ? 1 : 0;
+    }
+    return summarise_share(found, studies);
+}
+
+}  // namespace
+
+Findings power(const Lab& lab, const Study& study, const PlanOptions& options, const Work& work) {
+    Names conditions = options.between.empty() ? names_of(study.conditions) : options.between;
+    for (const std::string& name : conditions) study.condition(name);
+    // Without conditions to compare, there are two groups in one, which differ as `versus` says.
+    const bool two_groups = !options.versus.empty() || conditions.size() == 1;
+    if (two_groups) conditions.resize(1);
+    Findings findings;
+    for (const PlannedTask& task : planned_tasks(lab, study, options)) {
+        const std::string& name = task.study.tasks[0].name;
+        for (const std::string& model : std::span(task.models).first(options.models.empty() ? 1 : task.models.size())) {
+            // The groups are the same people, so with no effect they are identical and the test is at its nominal rate.
+            std::vector<Measured> measures;
+            measure(task, model, simulate_cohort(lab, task, model, options, conditions, true, work), work, measures);
+            if (two_groups) {
+                SimulationOptions second = options;
+                second.parameters.insert(second.parameters.begin(), options.versus.begin(), options.versus.end());
+                measure(task, model, simulate_cohort(lab, task, model, second, conditions, true, work), work, measures);
+            }
+            const std::size_t sizes = options.sizes.size();
+            std::vector<Summary> chances(measures.size() * sizes);
+            parallel_for(work, "Drawing studies", chances.size(), [&](std::size_t at) {
+                chances[at] =
+                    chance_of_finding(measures[at / sizes], static_cast<int>(options.sizes[at % sizes]), options.seed);
+            });
+
+            Table table({"measure", "per_group", "power", "lower", "upper"});
+            Panel panel{"", {"Participants per group", 0}, {"Chance of p < .05", 0, 1}, {}, wanted_power};
+            Names verdicts;
+            for (int index = 0; index < std::ssize(measures); ++index) {
+                Mark line{Mark::Kind::line, index, options.sizes};
+                for (std::size_t size = 0; size < sizes; ++size) {
+                    const Summary& chance = chances[index * sizes + size];
+                    table.add({measures[index].name, options.sizes[size], line.y.emplace_back(chance.mean),
+                               chance.lower, chance.upper});
+                }
+                const auto enough = std::ranges::find_if(line.y, [](double chance) { return chance >= wanted_power; });
+                if (enough != line.y.end())
+                    verdicts.push_back(
+                        fmt::format("{} for {}", options.sizes[enough - line.y.begin()], measures[index].name));
+                panel.marks.push_back(std::move(line));
+            }
+            const std::string compared = !two_groups ? "the conditions " + join(conditions)
+                                         : options.versus.empty()
+                                             ? "two groups that do not differ (--versus makes them)"
+                                             : "a group with " + join(options.versus) + " and one without";
+            findings.headlines.push_back(fmt::format("For {} participants, comparing {}: {}.", model, compared,
+                                                     verdicts.empty()
+                                                         ? "no measure reaches 80% power at these sizes"
+                                                         : "80% power needs, per group, " + join(verdicts)));
+            const std::string file = fmt::format("{}_{}_power", name, model);
+            findings.sections.push_back(
+                {fmt::format("Power for {}, with {}", name, model),
+                 {fmt::format("{} studies of each size were drawn from {} in each group, and tested by one-way ANOVA. "
+                              "Parameters are as fitted, without those not determined.",
+                              studies, counted(options.participants, "simulated participant"))},
+                 {{file,
+                   "The chance of finding a difference, by sample size. The dashes mark 80%.",
+                   {panel},
+                   names_of(measures),
+                   1,
+                   0.42}},
+                 {{file, "The chance of p < .05, with its 95% interval over the studies drawn.", std::move(table)}}});
+        }
+    }
+    findings.stamp("Simulated data");
+    return findings;
+}
+
+}  // namespace stakes

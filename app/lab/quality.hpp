@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/lab/selection.hpp"
+
+namespace stakes {
+
+// How far one session's data can be trusted. NaN where a measure does not apply.
+struct Quality {
+    double median_rt_ms = missing;
+    double fast_share = missing;
+    double damaged_share = missing;
+    double same_choice_share = missing;
+    double quiz_errors = missing;
+    double motion_correct = missing;  // in the easier half of a motion check
+    double refresh_hz = missing;
+    double jitter_ms = missing;
+    std::string display;  // the worst verdict of its sittings
+
+    // The declared rules that it breaks.
+    Names broken(const ExclusionRules& rules) const;
+    // Those, and anything else that an experimenter should look at.
+    Names flags(const ExclusionRules& rules) const;
+};
+
+// By session, for the people of one dataset or of all.
+std::map<std::int64_t, Quality> assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules);
+Quality assess(const Dataset& data, const Person& person, const ExclusionRules& rules);
+
+}  // namespace stakes

@@ -1,0 +1,56 @@
+#include "app/lab/replaying.hpp"
+
+#include <algorithm>
+
+#include "engine/core/error.hpp"
+#include "engine/core/hash.hpp"
+#include "engine/store/attempts.hpp"
+#include "engine/store/sittings.hpp"
+#include "engine/study/reading.hpp"
+
+namespace stakes {
+
+Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const StagedOnlooker& onlooker) {
+    const Session session = store.session(id);
+    if (session.kind == kind::simulated)
+        refuse("session {} is simulated: nothing was shown, so there is nothing to replay", id);
+    const std::string design = store.design(session.design);
+    const Study study = read_study(design, "the stored design", lab.types());
+    const std::vector<Attempt> steps = load_steps(store, id);
+    const std::vector<StoredSitting> sittings = load_sittings(store, id);
+    Replayed all;
+    if (fingerprint(design) != session.design) all.mismatches.emplace_back("the stored design has been altered");
+    if (sittings.empty() || (!steps.empty() && steps[0].step < sittings[0].first_step))
+        all.mismatches.emplace_back("a sitting is missing");
+    std::vector<Attempt> history;
+    bool watching = true;
+    for (std::size_t at = 0; at < sittings.size() && watching; ++at) {
+        const StoredSitting& stored = sittings[at];
+        if (stored.stimulus_version != stimulus_version)
+            refuse("session {} was drawn by stimulus version {}, and this program has version {}", id,
+                   stored.stimulus_version, stimulus_version);
+        const auto from = [&](int step) { return std::ranges::lower_bound(steps, step, {}, &Attempt::step); };
+        const std::span own(from(stored.first_step),
+                            from(at + 1 < sittings.size() ? sittings[at + 1].first_step : never));
+        const Sitting sitting{&study,           {session.condition, session.place},
+                              session.seed,     session.kind == kind::pilot,
+                              stored.stage,     history,
+                              stored.first_step};
+        Replayed found = replay(sitting, own, [&](const Attempt& step, int frame, const Scene& scene) {
+            return watching = !onlooker || onlooker(stored.stage, step, frame, scene);
+        });
+        all.frames += found.frames;
+        all.records += found.records;
+        std::ranges::move(found.mismatches, std::back_inserter(all.mismatches));
+        std::ranges::copy_if(own, std::back_inserter(history),
+                             [](const Attempt& step) { return !step.record.empty(); });
+    }
+    const auto finished = std::ranges::count_if(
+        steps, [](const Attempt& step) { return step.phase == phase::main && step.outcome == outcome::finished; });
+    if (finished != session.trials)
+        all.mismatches.push_back(
+            fmt::format("the session counted {} trials, but {} are stored", session.trials, finished));
+    return all;
+}
+
+}  // namespace stakes

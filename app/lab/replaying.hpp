@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/lab/lab.hpp"
+#include "engine/session/replay.hpp"
+
+namespace stakes {
+
+using StagedOnlooker = std::function<bool(const Stage& stage, const Attempt& step, int frame, const Scene& scene)>;
+
+// Replays every sitting of a stored session, and compares it with what was stored.
+Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const StagedOnlooker& onlooker = nullptr);
+
+}  // namespace stakes

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "app/lab/lab.hpp"
+
+namespace stakes {
+
+struct SelectionOptions {
+    std::string kind;  // empty takes real sessions, or else pilots, or else simulated ones
+    Names include;     // "stopped", "excluded", "repeats"
+    std::string task;
+    Names overrides;           // --set
+    std::int64_t session = 0;  // only this one, whatever its state
+    bool every_column = false;
+};
+
+// The trials that an analysis is to use, and a plain account of those that it is not.
+struct Selection {
+    std::string kind;                              // empty for imported files
+    std::vector<Session> sessions;                 // all of that kind
+    std::map<std::int64_t, std::string> left_out;  // by session: why
+    std::map<std::string, Study> designs;
+    std::vector<Dataset> datasets;
+    Names notes;
+    bool as_recorded = false;  // whether fits of it may be stored
+
+    const Session& session(std::int64_t id) const;
+    // "Pilot data" or "Simulated data"; empty otherwise.
+    std::string stamp() const;
+};
+
+Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& options);
+Selection select_files(const Lab& lab, std::span<const Path> files, const ImportOptions& import,
+                       const Names& overrides);
+
+// Narrows a dataset to some of its people while it lives, without copying their trials.
+class Narrowed {
+public:
+    Narrowed(Dataset& data, std::span<const std::size_t> kept);
+    Narrowed(const Narrowed&) = delete;
+    Narrowed& operator=(const Narrowed&) = delete;
+    ~Narrowed() { data_->people = std::move(everyone_); }
+
+private:
+    Dataset* data_;
+    std::vector<Person> everyone_;
+};
+
+}  // namespace stakes

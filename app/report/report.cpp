@@ -1,0 +1,231 @@
+#include "app/report/report.hpp"
+
+#include <algorithm>
+
+#include "app/lab/fitting.hpp"
+#include "app/lab/quality.hpp"
+#include "engine/analysis/fit_table.hpp"
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+using Qualities = std::map<std::int64_t, Quality>;
+
+Quality quality_of(const Qualities& sessions, const Dataset& data, const Person& person, const ExclusionRules& rules) {
+    return data.imported ? assess(data, person, rules) : sessions.at(person.session);
+}
+
+// The main results again, without the people who break a declared rule.
+void add_exclusions(Findings& findings, Dataset& data, const Fits& fits, const Qualities& qualities,
+                    const ExclusionRules& rules, const Work& work) {
+    if (!rules.most_damaged_share && !rules.most_fast_share && !rules.most_same_choice_share && !rules.most_quiz_errors)
+        return;
+    std::vector<std::size_t> kept;
+    Fits kept_fits;
+    Table excluded({"participant", "condition", "reason"});
+    for (std::size_t index = 0; index < data.people.size(); ++index) {
+        const Person& person = data.people[index];
+        const Names broken = quality_of(qualities, data, person, rules).broken(rules);
+        if (!broken.empty()) excluded.add({person.id, data.conditions[person.condition], join(broken)});
+        if (broken.empty()) kept_fits.push_back(fits[kept.emplace_back(index)]);
+    }
+    findings.headlines.push_back(
+        excluded.rows() == 0
+            ? "The declared rules exclude nobody."
+            : fmt::format("The findings above are for everyone. The declared rules exclude {} of {}{}", excluded.rows(),
+                          counted(fits.size(), "participant"), kept.empty() ? "." : "; those below are for the rest."));
+    if (excluded.rows() == 0) return;
+    Section section{"With the declared exclusions",
+                    {},
+                    {},
+                    {{"excluded", "The participants whom the declared rules exclude.", std::move(excluded)}}};
+    if (!kept.empty()) {
+        const Narrowed narrowed(data, kept);
+        Findings rest = data.experiment->analyse(data, kept_fits, work);
+        for (const std::string& headline : rest.headlines)
+            findings.headlines.push_back("After exclusions: " + headline);
+        for (Section& each : rest.sections) {
+            for (Exhibit& table : each.tables) {
+                if (!table.bulky)
+                    section.tables.push_back({table.name + "_after_exclusions", "After exclusions. " + table.caption,
+                                              std::move(table.table), &each != rest.sections.data()});
+            }
+        }
+    }
+    findings.sections.push_back(std::move(section));
+}
+
+Section quality_section(const Dataset& data, const Qualities& qualities, const ExclusionRules& rules) {
+    Table table({"participant", "condition", "trials", "median_rt_ms", "fast_share", "damaged_share",
+                 "same_choice_share", "quiz_errors", "motion_correct", "display", "refresh_hz", "jitter_ms", "flags"});
+    Table flagged({"participant", "condition", "flags"});
+    for (const Person& person : data.people) {
+        const Quality session = quality_of(qualities, data, person, rules);
+        const Quality own = assess(data, person, rules);
+        const std::string flags = join(session.flags(rules));
+        table.add({person.id, data.conditions[person.condition], person.count, own.median_rt_ms, own.fast_share,
+                   own.damaged_share, own.same_choice_share, session.quiz_errors, session.motion_correct,
+                   session.display, session.refresh_hz, session.jitter_ms, flags});
+        if (!flags.empty()) flagged.add({person.id, data.conditions[person.condition], flags});
+    }
+    Section section{data.task,
+                    {fmt::format("{} of {} had something to look at. An answer counts as too fast under {} ms, and a "
+                                 "trial as damaged if it lost frames or focus.",
+                                 flagged.rows(), counted(table.rows(), "participant"), rules.fastest_rt_ms)}};
+    if (flagged.rows() > 0)
+        section.tables.push_back({data.task + "_flagged", "Participants to look at.", std::move(flagged)});
+    section.tables.push_back(
+        {data.task, "Each participant's data quality and timing.", std::move(table), data.people.size() > 12});
+    return section;
+}
+
+std::string sample_paragraph(const Selection& selection, const Dataset& data, const Qualities& qualities) {
+    Names counts;
+    for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
+        counts.push_back(fmt::format("{} in {}", std::ranges::count(data.people, condition, &Person::condition),
+                                     data.conditions[condition]));
+    }
+    std::string text = fmt::format(
+        "The analysis included {}{}.",
+        counted(data.people.size(), selection.stamp().empty() ? "participant" : selection.kind + " participant"),
+        counts.size() > 1 ? " (" + join(counts) + ")" : "");
+    for (const auto& [reason, label] : {std::pair{"stopped", "unfinished"},
+                                        {"excluded", "excluded by the experimenter"},
+                                        {"repeats", "a repeat visit"}}) {
+        const auto left = std::ranges::count_if(
+            selection.left_out, [&, reason = reason](const auto& entry) { return entry.second == reason; });
+        if (left > 0) text += fmt::format(" Left out as {}: {}.", label, counted(left, "session"));
+    }
+    Sample rates;
+    Sample jitters;
+    Sample damaged;
+    std::size_t unlocked = 0;
+    for (const Person& person : data.imported ? std::span<const Person>() : std::span(data.people)) {
+        const Quality& quality = qualities.at(person.session);
+        rates.push_back(quality.refresh_hz);
+        jitters.push_back(quality.jitter_ms);
+        damaged.push_back(quality.display.empty() ? missing : assess(data, person, {}).damaged_share);
+        unlocked += quality.display == "unfit" ? 1 : 0;
+    }
+    if (summarise(rates).count > 0) {
+        text += fmt::format(
+            " The display's refresh was measured at {:.2f} to {:.2f} Hz, with a jitter of at most {:.2f} ms.",
+            quantile(rates, 0), quantile(rates, 1), quantile(jitters, 1));
+    }
+    if (unlocked > 0) text += fmt::format(" {} ran on a timer, not locked to a display.", counted(unlocked, "session"));
+    if (summarise(damaged).count > 0)
+        text += fmt::format(" On average {:.1f}% of trials lost a frame or the keyboard's focus.", 100 * mean(damaged));
+    return text + fmt::format(" The data were {} with Stakes {}.",
+                              data.imported                       ? "analysed"
+                              : selection.kind == kind::simulated ? "simulated and analysed"
+                                                                  : "collected and analysed",
+                              STAKES_VERSION);
+}
+
+std::string rules_sentence(const ExclusionRules& rules) {
+    Names parts;
+    if (rules.most_damaged_share)
+        parts.push_back(fmt::format("more than {} of trials damaged", percent(*rules.most_damaged_share)));
+    if (rules.most_fast_share)
+        parts.push_back(
+            fmt::format("more than {} of answers under {} ms", percent(*rules.most_fast_share), rules.fastest_rt_ms));
+    if (rules.most_same_choice_share)
+        parts.push_back(fmt::format("more than {} of draws from one deck", percent(*rules.most_same_choice_share)));
+    if (rules.most_quiz_errors) parts.push_back(fmt::format("more than {} quiz errors", *rules.most_quiz_errors));
+    return parts.empty()
+               ? ""
+               : fmt::format(" Results are given with and without participants who had {}.", join(parts, ", or "));
+}
+
+Chapter portraits(const Dataset& data, const Fits& fits, const ReportOptions& options, const Work& work) {
+    std::vector<std::size_t> chosen;
+    for (std::size_t index = 0; index < data.people.size(); ++index) {
+        if (options.participants.empty() ? index < options.most_portraits
+                                         : index_of(options.participants, data.people[index].id) >= 0)
+            chosen.push_back(index);
+    }
+    Chapter chapter{"Participants: " + data.task, data.task + "_participant"};
+    std::vector<Section>& sections = chapter.findings.sections;
+    sections.resize(chosen.size());
+    parallel_for(work, "Drawing participants", chosen.size(), [&](std::size_t at) {
+        sections[at] = portrait_section(data, data.people[chosen[at]], fits[chosen[at]], work);
+        // Numbered, because an ID is no safe file name.
+        for (Figure& figure : sections[at].figures) figure.name = std::to_string(chosen[at] + 1);
+        sections[at].tables[0].name.clear();
+    });
+    if (chosen.size() < fits.size()) {
+        sections.insert(sections.begin(), {"",
+                                           {fmt::format("{} of {} are shown. `stakes report --participant ID` shows "
+                                                        "others, and `stakes fit --format csv` lists everyone.",
+                                                        chosen.size(), counted(fits.size(), "participant"))}});
+    }
+    return chapter;
+}
+
+}  // namespace
+
+Section portrait_section(const Dataset& data, const Person& person, std::span<const Fit> fits, const Work& work) {
+    Section section{data.conditions.size() > 1 ? fmt::format("{} ({})", person.id, data.conditions[person.condition])
+                                               : person.id};
+    if (Figure figure = data.experiment->portrait(data, person, fits, work); !figure.panels.empty())
+        section.figures.push_back(std::move(figure));
+    section.tables.push_back({"fits", "", readable_fits(fits)});
+    return section;
+}
+
+Report compile_report(Selection& selection, Store* store, const std::string& title, const ExclusionRules& rules,
+                      const ReportOptions& options, const Work& work) {
+    const std::vector<Fits> fits = fit_selection(selection, store, options.models, work);
+    for (const std::string& id : options.participants) {
+        if (std::ranges::none_of(selection.datasets, [&](const Dataset& data) {
+                return std::ranges::count(data.people, id, &Person::id) > 0;
+            }))
+            refuse("--participant: these data have no {}", id);
+    }
+    const Qualities qualities = store != nullptr ? assess(*store, selection.datasets, rules) : Qualities();
+    Report report{title, selection.stamp(), selection.notes};
+    Chapter quality{"Data quality and timing", "quality"};
+    Chapter methods{"Methods"};
+    for (std::size_t at = 0; at < fits.size(); ++at) {
+        Dataset& data = selection.datasets[at];
+        Findings findings = data.experiment->analyse(data, fits[at], work);
+        Names pooled = fitted_models(fits[at]);
+        std::erase_if(pooled,
+                      [&](const std::string& model) { return index_of(data.experiment->default_models(), model) < 0; });
+        if (data.people.size() > 1) findings.append(data.experiment->pool(data, pooled, work));
+        add_exclusions(findings, data, fits[at], qualities, rules, work);
+        report.chapters.push_back({"Results: " + data.task, data.task, std::move(findings)});
+        quality.findings.sections.push_back(quality_section(data, qualities, rules));
+        Names paragraphs = data.experiment->methods(data);
+        paragraphs.insert(paragraphs.begin(), sample_paragraph(selection, data, qualities) + rules_sentence(rules));
+        methods.findings.sections.push_back({data.task, std::move(paragraphs)});
+    }
+    report.chapters.insert(report.chapters.end(), {std::move(quality), std::move(methods)});
+    for (std::size_t at = 0; at < fits.size() && options.most_portraits > 0; ++at)
+        report.chapters.push_back(portraits(selection.datasets[at], fits[at], options, work));
+    for (Chapter& chapter : report.chapters) chapter.findings.stamp(report.stamp);
+    return report;
+}
+
+Report compile_study_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting,
+                            const ReportOptions& options, const Work& work) {
+    Store store = lab.open(folder, Store::Access::read);
+    Selection selection = select_sessions(lab, store, selecting);
+    Study study(lab.types());
+    try {
+        study = lab.load(folder);
+    } catch (const InputError&) {
+        if (!selection.designs.empty()) study = selection.designs.begin()->second;
+        selection.notes.emplace_back(
+            "study.toml cannot be read, so the title and exclusion rules are those stored with the sessions.");
+    }
+    if (std::ranges::any_of(selection.designs, [&](const auto& design) {
+            return rules_sentence(design.second.exclude) != rules_sentence(study.exclude);
+        })) {
+        selection.notes.emplace_back("The exclusion rules were changed after some of these sessions had run.");
+    }
+    return compile_report(selection, &store, study.title, study.exclude, options, work);
+}
+
+}  // namespace stakes
