@@ -14,8 +14,9 @@
 namespace stakes {
 namespace {
 
-constexpr double page_width = 482;  // points
+constexpr double full_width = 482;  // points
 constexpr double legend_height = 16;
+constexpr double stamp_width = 76;
 constexpr std::size_t most_points = 600;  // of one mark; more would only make a blot and a large file
 
 Colour colour_of(int series) {
@@ -34,13 +35,14 @@ struct Layouts {
     double height;
 };
 
-Layouts lay_out(const Figure& figure) {
+Layouts lay_out(const Figure& figure, double page_width = full_width) {
     const int panels = std::max(1, static_cast<int>(figure.panels.size()));
-    const int columns = std::clamp(figure.columns, 1, panels);
-    const double width = columns == 1 && figure.aspect > 0.5 ? page_width * 0.62 : page_width / columns;
+    const int columns = std::clamp(std::min(figure.columns, static_cast<int>(page_width / 115)), 1, panels);
+    const double width = columns == 1 && figure.aspect > 0.5 ? std::min(page_width, 300.0) : page_width / columns;
     std::size_t longest = 4;
     for (const std::string& name : figure.legend) longest = std::max(longest, name.size());
-    const int legend_columns = std::max(1, static_cast<int>(390 / (26 + 4.4 * static_cast<double>(longest))));
+    const int legend_columns =
+        std::max(1, static_cast<int>((page_width - stamp_width) / (26 + 4.4 * static_cast<double>(longest))));
     const int legend_rows = (static_cast<int>(figure.legend.size()) + legend_columns - 1) / legend_columns;
     const double top = legend_height * std::max(legend_rows, figure.stamp.empty() ? 0 : 1);
     const double height = std::max(105.0, width * figure.aspect);
@@ -58,13 +60,13 @@ public:
     Artist& operator=(const Artist&) = delete;
     ~Artist() { cairo_destroy(cairo_); }
 
-    void draw(const Figure& figure) {
-        const Layouts layout = lay_out(figure);
+    void draw(const Figure& figure, double page_width = full_width) {
+        const Layouts layout = lay_out(figure, page_width);
         paint(rgb(0xFFFFFF));
         cairo_paint(cairo_);
         for (int series = 0; series < std::ssize(figure.legend); ++series) {
             const auto [row, column] = std::div(series, layout.legend_columns);
-            const double x = 10 + column * 390.0 / layout.legend_columns;
+            const double x = 10 + column * (page_width - stamp_width) / layout.legend_columns;
             paint(colour_of(series));
             cairo_rectangle(cairo_, x, legend_height * row + 5, 10, 6);
             cairo_fill(cairo_);
@@ -270,7 +272,7 @@ cairo_surface_t* surface_over(Bitmap& bitmap) {
 
 std::string to_svg(const Figure& figure) {
     std::string out;
-    cairo_surface_t* surface = cairo_svg_surface_create_for_stream(append, &out, page_width, lay_out(figure).height);
+    cairo_surface_t* surface = cairo_svg_surface_create_for_stream(append, &out, full_width, lay_out(figure).height);
     Artist(surface).draw(figure);
     cairo_surface_destroy(surface);
     // cairo numbers its surfaces as it makes them, which would make the file depend on the order of threads.
@@ -281,7 +283,7 @@ std::string to_svg(const Figure& figure) {
 
 std::string to_pdf(const Figure& figure) {
     std::string out;
-    cairo_surface_t* surface = cairo_pdf_surface_create_for_stream(append, &out, page_width, lay_out(figure).height);
+    cairo_surface_t* surface = cairo_pdf_surface_create_for_stream(append, &out, full_width, lay_out(figure).height);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, figure.name.c_str());
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
     Artist(surface).draw(figure);
@@ -289,12 +291,13 @@ std::string to_pdf(const Figure& figure) {
     return out;
 }
 
-Bitmap to_bitmap(const Figure& figure, int width_px) {
+Bitmap to_bitmap(const Figure& figure, int width_px, double least_pixels_per_point) {
+    const double page_width = std::clamp(width_px / least_pixels_per_point, 200.0, full_width);
     const double scale = width_px / page_width;
-    Bitmap bitmap{width_px, std::min(16'000, static_cast<int>(lay_out(figure).height * scale))};
+    Bitmap bitmap{width_px, std::min(16'000, static_cast<int>(lay_out(figure, page_width).height * scale))};
     bitmap.pixels.resize(static_cast<std::size_t>(bitmap.width) * bitmap.height);
     cairo_surface_t* surface = surface_over(bitmap);
-    Artist(surface, scale).draw(figure);
+    Artist(surface, scale).draw(figure, page_width);
     cairo_surface_destroy(surface);
     return bitmap;
 }

@@ -9,7 +9,9 @@ namespace stakes {
 std::string to_svg(const Figure& figure);
 std::string to_pdf(const Figure& figure);
 
-Bitmap to_bitmap(const Figure& figure, int width_px);
+// A narrow bitmap is laid out for a narrow page, so that a point takes at least this many pixels and text stays
+// legible.
+Bitmap to_bitmap(const Figure& figure, int width_px, double least_pixels_per_point);
 std::string to_png(Bitmap bitmap);
 
 }  // namespace stakes

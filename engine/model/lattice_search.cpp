@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "engine/model/quadratic.hpp"
+
 namespace stakes {
 namespace {
 
 constexpr std::size_t most_peaks = 5;
 constexpr double hopeless_gap = 3;  // in log likelihood, between a surveyed peak and the best
-constexpr double peak_tolerance = 0.002;
+constexpr double peak_tolerance = 0.0002;
 
 }  // namespace
 
@@ -71,16 +73,21 @@ LatticeSearch::LatticeSearch(std::span<const int> points, Measure measure)
         const Probe top = climb(measure_, start, peak_tolerance, infinity, peak_.height);
         if (top.height > peak_.height) peak_ = top;
     }
+    // A climb can stall on a crooked ridge; a fresh start from its end gets further.
+    for (double before = -infinity; axes_ > 1 && peak_.height > before + peak_tolerance;) {
+        before = peak_.height;
+        peak_ = climb(measure_, peak_, peak_tolerance);
+    }
 }
 
 // Sixteen points at a time, or a multiple, spanning `cells` of the survey either way.
-LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, double cells) const {
+LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const Spot& cells) const {
     Lattice lattice;
     Spot low{};
     Spot step{};
     for (std::size_t axis = 0; axis < axes_; ++axis) {
         lattice.points[axis] = axes_ == 1 ? 16 : 4;
-        const double width = std::min(1.0, 2 * cells * cell_[axis]);
+        const double width = std::min(1.0, 2 * cells[axis] * cell_[axis]);
         low[axis] = std::clamp(centre.at[axis] - width / 2, 0.0, 1 - width);
         step[axis] = width / (lattice.points[axis] - 1);
     }
@@ -88,25 +95,42 @@ LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, double cells) 
     return lattice;
 }
 
+// Each lattice's quadratic says where to lay the next, which follows a slanting ridge as a plain zoom cannot.
 Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance, double enough, double rival) const {
     Probe best = start;
-    double cells = axes_ == 1 ? 0.9 : 0.7;
-    for (int round = 0; round < 40 && cells > 1e-5 && best.height < enough && axes_ > 0; ++round) {
-        Lattice lattice = around(best, cells);
+    Probe centre = start;
+    Spot cells{0.7, 0.7, 0.7};
+    for (int round = 0; round < 60 && cells[0] > 1e-5 && best.height < enough && axes_ > 0; ++round) {
+        Lattice lattice = around(centre, cells);
         measure(lattice.probes);
-        const Probe top = std::ranges::max(lattice.probes, {}, &Probe::height);
-        const bool still_rising = top.height > best.height + tolerance / 100 && lattice.on_open_edge(top.at);
-        if (top.height > best.height) best = top;
-        if (still_rising) {
-            cells = std::min(1.0, cells * 1.5);
+        const auto [bottom, top] = std::ranges::minmax(lattice.probes, {}, &Probe::height);
+        const double gain = top.height - best.height;
+        if (gain > 0) best = top;
+        if (!std::isfinite(bottom.height)) {
+            const bool rising = gain > tolerance && lattice.on_open_edge(top.at);
+            if (!rising && gain < tolerance && cells[0] < 0.2) break;
+            for (double& width : cells) width *= rising ? 1 : 0.4;
+            centre = best;
             continue;
         }
-        // The drop to the points around bounds what a finer look could add.
-        const auto nearby = lattice.probes.begin() + (axes_ == 1 ? 3 : std::ssize(lattice.probes) / 2);
-        std::ranges::nth_element(lattice.probes, nearby, std::greater(), &Probe::height);
-        const double drop = best.height - nearby->height;
-        if (drop < tolerance || best.height + 2 * drop < rival) break;
-        cells *= axes_ == 1 ? 0.14 : 0.45;
+        const Quadratic shape(lattice.probes, axes_);
+        const Spot summit = shape.summit(shape.local(top.at), 3);
+        const bool inside = std::ranges::all_of(summit, [](double at) { return std::abs(at) < 1.001; });
+        const double hope = shape.height(summit) + shape.misfit();
+        const bool trusted = shape.misfit() < 5 * tolerance;
+        if (trusted && hope < best.height + tolerance && gain > -tolerance - shape.misfit()) break;
+        if (inside && hope + shape.misfit() < rival) break;
+        const bool misled = hope < best.height || (round > 0 && gain < 0 && !inside);
+        const bool rising = gain > tolerance / 10 && lattice.on_open_edge(top.at);
+        for (std::size_t axis = 0; axis < axes_; ++axis) {
+            // Flat axes stay wide while steep ones narrow.
+            const double needed =
+                std::sqrt(4 * std::max(shape.misfit(), tolerance) / (shape.fall(summit, axis) + 1e-12));
+            const bool outgrown = !misled && std::abs(summit[axis]) > 1.001;
+            const double factor = outgrown ? 1.3 : rising ? 1 : std::clamp(needed, inside && !misled ? 0.1 : 0.5, 0.8);
+            cells[axis] = std::min(1.5, cells[axis] * factor);
+        }
+        centre = misled ? best : Probe{.at = shape.global(summit), .inner = top.inner};
     }
     return best;
 }
@@ -150,7 +174,7 @@ double LatticeSearch::furthest(const std::function<double(const Spot&)>& value, 
     double cells = 0.8;
     for (int round = 0, closer_looks = axes_ == 1 ? 1 : 2;
          round < 12 && closer_looks > 0 && value(inside.at) < most - 1e-12; ++round) {
-        Lattice lattice = around(centre, cells);
+        Lattice lattice = around(centre, {cells, cells, cells});
         measure_(lattice.probes);
         const Reach edge = reach(lattice, value, floor);
         if (edge.inside == nullptr) {

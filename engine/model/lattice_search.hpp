@@ -33,7 +33,7 @@ public:
     // The largest `value` anywhere that the height reaches `floor`: one end of a profile interval.
     double furthest(const std::function<double(const Spot&)>& value, double most, double floor) const;
 
-    // Climbs another measure from `start`, until the heights around are within `tolerance` or one reaches `enough`.
+    // Climbs another measure from `start`, until no more than `tolerance` is left to gain or a height reaches `enough`.
     Probe climb(const Measure& measure, Probe start, double tolerance, double enough = infinity,
                 double rival = -infinity) const;
 
@@ -53,7 +53,7 @@ private:
         const Probe* inside = nullptr;
     };
 
-    Lattice around(const Probe& centre, double cells) const;
+    Lattice around(const Probe& centre, const Spot& cells) const;
     Reach reach(const Lattice& lattice, const std::function<double(const Spot&)>& value, double floor) const;
 
     std::size_t axes_;

@@ -35,6 +35,8 @@ struct Session {
     double pay = 0;
     std::string excluded;  // the reason; empty if included
     std::string notes;
+
+    bool operator==(const Session&) const = default;
 };
 
 // What the program's experiments need of the schema. The store itself names no task.

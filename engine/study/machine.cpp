@@ -22,6 +22,8 @@ void Machine::describe(SettingVisitor& visitor) {
     visitor.field({"distance_cm", "From the participant's eyes to the screen.", "cm", 10, 1000}, &distance_cm);
     visitor.field({"port", "The serial port for triggers, such as /dev/ttyUSB0."}, &port);
     visitor.field({"baud", "That port's speed.", "bits/s", 300, 4e6}, &baud);
+    visitor.field({"hide_conditions", "Keep the experimenter blind: the console shows no conditions, fits or results."},
+                  &hide_conditions);
     visitor.field({"recent_studies", "What the console offers to open."}, &recent_studies);
 }
 

@@ -13,6 +13,7 @@ struct Machine {
     std::optional<double> distance_cm;
     std::string port;
     int baud = 115'200;
+    bool hide_conditions = false;
     Names recent_studies;
 
     bool calibrated() const { return screen_width_cm && distance_cm; }

@@ -27,6 +27,20 @@ std::vector<const toml::node*> walk(const toml::table& root, const SettingPath& 
     return nodes;
 }
 
+void list_paths(const toml::node& node, SettingPath& path, std::set<SettingPath>& paths) {
+    const auto enter = [&](std::string key, const toml::node& child) {
+        path.push_back(std::move(key));
+        paths.insert(path);
+        list_paths(child, path, paths);
+        path.pop_back();
+    };
+    if (node.is_table()) {
+        for (const auto& [key, child] : *node.as_table()) enter(std::string(key.str()), child);
+    }
+    for (std::size_t index = 0; node.is_array_of_tables() && index < node.as_array()->size(); ++index)
+        enter(std::to_string(index), (*node.as_array())[index]);
+}
+
 std::size_t line_start(const std::string& text, std::size_t line) {
     std::size_t at = 0;
     for (; line > 1 && at < text.size(); --line) at = std::min(text.find('\n', at), text.size() - 1) + 1;
@@ -91,8 +105,11 @@ std::string header_of(const SettingPath& path) {
     return join(keys, ".");
 }
 
-bool is_written(const std::string& text, const SettingPath& path) {
-    return walk(parse_toml(text, file), path).size() > path.size();
+std::set<SettingPath> written_paths(const std::string& text) {
+    std::set<SettingPath> paths;
+    SettingPath path;
+    list_paths(parse_toml(text, file), path, paths);
+    return paths;
 }
 
 std::string with_setting(const std::string& text, const SettingPath& path, const std::string& literal) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/study/reading.hpp"
 
 namespace stakes {
@@ -16,7 +18,8 @@ std::string with_item(const std::string& text, const SettingPath& list, const st
 // Removes a section, or an item of a list, with everything under it.
 std::string without_section(const std::string& text, const SettingPath& path);
 
-bool is_written(const std::string& text, const SettingPath& path);
+// Every setting, section and list item that the text holds.
+std::set<SettingPath> written_paths(const std::string& text);
 
 // The header of the sections at `path`, such as "task.deck".
 std::string header_of(const SettingPath& path);

@@ -66,7 +66,9 @@ Section best_fitting(const Dataset& data, const Fits& fits, const Names& models,
 
 Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
     Section section{"Parameter estimates",
-                    {"An estimate that a participant's choices do not determine is left out; n counts the rest."}};
+                    {"An estimate that a participant's choices do not determine is left out of means and tests; n "
+                     "counts the rest. Those left out are mostly the weakest learners, so where n differs between "
+                     "conditions, trust the pooled estimates, which keep everyone."}};
     const bool scaled =
         std::ranges::any_of(data.people, [](const Person& person) { return design_of(*person.design).scale != 1; });
     if (scaled)
@@ -80,6 +82,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
         0.9};
     Figure others{"other_parameters", "Estimates of the other models, drawn in the same way.", {}, {}, 3, 0.9};
     Comparison comparison(data.conditions);
+    Table everyone({"model", "parameter", "condition", "n", "median", "first_quartile", "third_quartile"});
     for (const std::string& model : models) {
         const auto compare = [&](const std::string& name, const Axis& axis,
                                  const std::function<double(std::size_t)>& value) {
@@ -93,6 +96,13 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
             const bool per_point = name == "gamma" && definition.rule == Rule::softmax;
             compare(name, {per_point ? "gamma (per point)" : name, 0},
                     [&](std::size_t person) { return finding(fits, person, model, name); });
+            const std::vector<Sample> all = data.by_condition([&](std::size_t person) {
+                const Fit* fit = find_fit(fits[person], model);
+                return fit == nullptr ? missing : value_of(fit->estimates, name);
+            });
+            for (std::size_t at = 0; at < all.size(); ++at)
+                everyone.add({model, name, data.conditions[at], summarise(all[at]).count, quantile(all[at], 0.5),
+                              quantile(all[at], 0.25), quantile(all[at], 0.75)});
             if (per_point && scaled)
                 compare("adjusted gamma", {"gamma (per adjusted point)", 0},
                         [&](std::size_t person) { return adjusted_gamma(data, fits, person, model); });
@@ -102,6 +112,8 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
         if (!figure->panels.empty()) section.figures.push_back(std::move(*figure));
     }
     comparison.finish(section, "parameters", "Parameters");
+    section.tables.push_back({"parameters_everyone", "Medians of every maximum-likelihood estimate, determined or not.",
+                              std::move(everyone), true});
     return section;
 }
 

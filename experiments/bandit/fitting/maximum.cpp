@@ -31,7 +31,7 @@ double gamma_end(Likelihood& likelihood, const LatticeSearch& search, int direct
     starts.resize(kept);
     const Measure measure = [&](std::span<Probe> probes) { likelihood.furthest_gamma(probes, direction, floor); };
     measure(starts);
-    const Probe end = search.climb(measure, std::ranges::max(starts, {}, &Probe::height), 0.04,
+    const Probe end = search.climb(measure, std::ranges::max(starts, {}, &Probe::height), 0.01,
                                    direction * std::log(bound + 1e-30) - 1e-6);
     return snapped(std::exp(direction * end.height), space);
 }

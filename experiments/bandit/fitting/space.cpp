@@ -59,7 +59,7 @@ double Space::value(const Spot& at, std::size_t index) const {
     const Parameter& parameter = model_->parameters[index];
     const FitSettings& settings = choices_->settings;
     switch (parameter.kind) {
-        case Kind::rate: return std::lerp(settings.alpha_min, settings.alpha_max, logistic_spacing<-8, 2>(at[index]));
+        case Kind::rate: return std::lerp(settings.alpha_min, settings.alpha_max, logistic_spacing<-8, 3>(at[index]));
         case Kind::share: return unit(index, value(at, 0)) * settings.beta_max * logistic_spacing<-1, 6>(at[index]);
         case Kind::plain: return std::lerp(parameter.least, parameter.most, at[index]);
         default: {
