@@ -93,6 +93,12 @@ std::string timing_summary(Store& store, std::int64_t session) {
         summary += fmt::format(" {} of dots, {:.2f} ms apart on average (SD {:.2f}, longest {:.1f}).",
                                counted(spans.size(), "frame"), usual.mean, usual.sd, quantile(spans, 1));
     }
+    return std::string(trim(summary + ' ' + lost_frames(store, session)));
+}
+
+std::string lost_frames(Store& store, std::int64_t session) {
+    Database& database = store.database();
+    std::string summary;
     for (const TaskType& type : store.schema().types) {
         if (type.make == nullptr || index_of(names_of(type.columns), "dropped_frames") < 0) continue;
         const Record counts = database
@@ -102,7 +108,7 @@ std::string timing_summary(Store& store, std::int64_t session) {
                                          {session})
                                   .row(0);
         if (counts[0].whole() > 0)
-            summary += fmt::format(" {} of {} lost frames ({} in all).", counts[1].whole(),
+            summary += fmt::format("{} of {} lost frames ({} in all).", counts[1].whole(),
                                    counted(counts[0].whole(), "trial"), counts[2].whole());
     }
     return summary;

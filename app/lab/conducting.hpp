@@ -20,5 +20,6 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
 
 // How the session's frames were timed, in a sentence or two.
 std::string timing_summary(Store& store, std::int64_t session);
+std::string lost_frames(Store& store, std::int64_t session);
 
 }  // namespace stakes

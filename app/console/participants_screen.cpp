@@ -1,0 +1,209 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/console/look.hpp"
+#include "app/console/person_view.hpp"
+#include "app/lab/housekeeping.hpp"
+#include "app/lab/quality.hpp"
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+using Flags = std::map<std::int64_t, std::string>;
+
+Flags flag_sessions(const Lab& lab, const Path& folder, const std::string& kind, const ExclusionRules& rules) {
+    Store store = lab.open(folder, Store::Access::glance);
+    const Selection selection =
+        select_sessions(lab, store, {.kind = kind, .include = {"stopped", "excluded", "repeats"}});
+    Flags flags;
+    for (const auto& [session, quality] : assess(store, selection.datasets, rules))
+        flags[session] = join(quality.flags(rules));
+    return flags;
+}
+
+class ParticipantsScreen : public Screen {
+public:
+    void draw(Desk& desk) override {
+        look::title("Participants");
+        if (desk.sessions.empty()) {
+            look::empty_state("Nobody yet",
+                              "Each session appears here, with its status and anything to look at in its data.");
+            if (look::button("Run the first one", look::Button::primary)) desk.place = Place::run;
+            return;
+        }
+        desk.choose_kind();
+        bool stale = std::exchange(kind_, desk.kind) != desk.kind;
+        stale = std::exchange(revision_, desk.data_revision) != desk.data_revision || stale;
+        const bool searched = look::input("##search", search_, look::px(220), 1, "Find an ID");
+        if (stale && !desk.session_running()) refresh_flags(desk);
+        if (stale || searched) fill_rows(desk);
+        desk.attempt([&] { flagging_.poll(); });
+
+        const auto chosen = std::ranges::find(desk.sessions, chosen_.uuid, &Session::uuid);
+        const float detail = chosen == desk.sessions.end() ? 0 : ImGui::GetContentRegionAvail().x * 0.45F;
+        draw_rows(desk, -detail);
+        if (detail == 0) return;
+        ImGui::SameLine(0, look::px(20));
+        ImGui::BeginChild("detail", {}, false,
+                          ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_AlwaysVerticalScrollbar);
+        draw_detail(desk, *chosen);
+        ImGui::EndChild();
+    }
+
+private:
+    static constexpr std::array columns{"ID",  "Status",        "Condition",  "Trials",
+                                        "Pay", "Started (UTC)", "To look at", "Notes"};
+
+    struct Row {
+        std::size_t session;
+        std::array<std::string, columns.size()> cells;
+    };
+
+    void refresh_flags(Desk& desk) {
+        const ExclusionRules rules =
+            desk.draft && desk.draft->valid() ? desk.draft->study()->exclude : ExclusionRules();
+        flagging_.start("", [this, &desk, rules, folder = desk.folder, kind = kind_](const Work&) {
+            return [this, &desk, flags = flag_sessions(*desk.lab, folder, kind, rules)] {
+                flags_ = flags;
+                fill_rows(desk);
+            };
+        });
+    }
+
+    void fill_rows(const Desk& desk) {
+        rows_.clear();
+        const std::string wanted = fold(search_);
+        for (std::size_t index = 0; index < desk.sessions.size(); ++index) {
+            const Session& each = desk.sessions[index];
+            if (each.kind != kind_ || (!wanted.empty() && fold(each.participant).find(wanted) == std::string::npos))
+                continue;
+            rows_.push_back(
+                {index,
+                 {each.visit > 1 ? fmt::format("{} (visit {})", each.participant, each.visit) : each.participant,
+                  each.excluded.empty() ? each.status : "excluded", each.condition, std::to_string(each.trials),
+                  fmt::format("{:.2f}", each.pay), replace_all(each.started_at.substr(0, 16), "T", " "),
+                  flags_[each.id], replace_all(each.notes, "\n", " ")}});
+        }
+        unsorted_ = true;
+    }
+
+    void sort_rows(const Desk& desk, ImGuiTableSortSpecs& specs) {
+        if (specs.SpecsCount == 0 || !(std::exchange(unsorted_, false) || specs.SpecsDirty)) return;
+        specs.SpecsDirty = false;
+        const int column = specs.Specs->ColumnIndex == 2 && desk.machine.hide_conditions ? 0 : specs.Specs->ColumnIndex;
+        const auto key = [&](const Row& row) {
+            return std::pair<double, std::string_view>(to_number(row.cells[column]).value_or(infinity),
+                                                       row.cells[column]);
+        };
+        std::ranges::stable_sort(rows_, {}, key);
+        if (specs.Specs->SortDirection == ImGuiSortDirection_Descending) std::ranges::reverse(rows_);
+    }
+
+    void draw_rows(const Desk& desk, float width) {
+        const auto flags = ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |
+                           ImGuiTableFlags_Sortable | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX;
+        if (!ImGui::BeginTable("sessions", columns.size(), flags, {width, 0})) return;
+        ImGui::TableSetupScrollFreeze(1, 1);
+        for (const char* name : columns) ImGui::TableSetupColumn(name);
+        ImGui::TableHeadersRow();
+        sort_rows(desk, *ImGui::TableGetSortSpecs());
+        ImGuiListClipper clipper;
+        for (clipper.Begin(static_cast<int>(rows_.size())); clipper.Step();) {
+            for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
+                const Row& row = rows_[index];
+                const Session& session = desk.sessions[row.session];
+                ImGui::PushID(index);
+                for (std::size_t column = 0; column < columns.size(); ++column) {
+                    ImGui::TableNextColumn();
+                    if (column == 0 &&
+                        ImGui::Selectable("##row", session.uuid == chosen_.uuid, ImGuiSelectableFlags_SpanAllColumns))
+                        chosen_ = session;
+                    if (column == 0) ImGui::SameLine(0, 0);
+                    const bool amiss = column == 6 || (column == 1 && row.cells[1] != status::complete);
+                    ImGui::PushStyleColor(ImGuiCol_Text, amiss ? look::warning : look::ink);
+                    ImGui::TextUnformatted((column == 2 ? desk.shown_condition(session) : row.cells[column]).c_str());
+                    ImGui::PopStyleColor();
+                }
+                ImGui::PopID();
+            }
+        }
+        ImGui::EndTable();
+    }
+
+    void draw_detail(Desk& desk, const Session& session) {
+        look::text(session.participant, look::Face::heading);
+        look::hint(fmt::format("Session {}, {}, in booth {}", session.id, session.kind, session.booth));
+        if (!flags_[session.id].empty()) look::notice(flags_[session.id], look::warning);
+        look::hint("Notes");
+        look::input("##notes", chosen_.notes, -1, 2);
+        look::hint("Reason to exclude; leave it empty to include them");
+        look::input("##excluded", chosen_.excluded, -1);
+        const bool idle = !desk.job.busy() && !desk.session_running();
+        if (look::button("Save", look::Button::primary,
+                         idle && (chosen_.notes != session.notes || chosen_.excluded != session.excluded))) {
+            chosen_.excluded = trim(chosen_.excluded);
+            desk.change_data("Saving", [amended = chosen_](const Lab& lab, const Path& folder, const Work&) {
+                amend_session(lab, folder, amended);
+                return "Saved.";
+            });
+        }
+        look::beside("Replay");
+        if (look::button("Replay", look::Button::plain,
+                         session.kind != kind::simulated && idle && !desk.machine.hide_conditions)) {
+            desk.attempt([&] {
+                replay_.emplace(Names{"replay", desk.folder.string(), "--session", std::to_string(session.id)});
+            });
+        }
+        if (replay_ && replay_->succeeded() == false) desk.attempt([&] { fail("{}", replay_->output()); });
+        if (replay_ && replay_->succeeded()) replay_.reset();
+        look::beside("Resume");
+        if (look::button("Resume", look::Button::plain, session.status == status::stopped && idle))
+            desk.attempt([&] { desk.resume(session); });
+        look::beside("Withdraw…");
+        if (look::button("Withdraw…", look::Button::plain, idle)) {
+            confirmation_.clear();
+            ImGui::OpenPopup("Erase this participant?");
+        }
+        draw_withdrawal(desk, session);
+        person_.draw(desk, session);
+    }
+
+    void draw_withdrawal(Desk& desk, const Session& session) {
+        if (!look::begin_dialogue("Erase this participant?")) return;
+        look::text(
+            fmt::format("Every {} session of {}, with its fits, is erased for good. Other booths' copies, backups and "
+                        "exports are not touched. Type the ID to confirm.",
+                        session.kind, session.participant));
+        look::input("##confirmation", confirmation_, look::px(220));
+        const bool erase =
+            look::button("Erase for good", look::Button::dangerous, confirmation_ == session.participant);
+        if (erase) {
+            desk.change_data("Erasing", [session](const Lab& lab, const Path& folder, const Work&) {
+                withdraw_participant(lab, folder, sessions_of(lab, folder, session.participant, session.kind));
+                return "Erased.";
+            });
+        }
+        look::end_dialogue(erase);
+    }
+
+    std::string kind_;
+    std::string search_;
+    int revision_ = 0;
+    std::vector<Row> rows_;
+    bool unsorted_ = false;
+    Flags flags_;
+    Session chosen_;  // with any edits not yet saved
+    std::string confirmation_;
+    std::optional<Child> replay_;
+    PersonView person_;
+    Job flagging_;
+};
+
+}  // namespace
+
+std::unique_ptr<Screen> participants_screen() { return std::make_unique<ParticipantsScreen>(); }
+
+}  // namespace stakes

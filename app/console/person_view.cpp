@@ -1,0 +1,41 @@
+#include "app/console/person_view.hpp"
+
+#include "app/console/look.hpp"
+#include "app/lab/fitting.hpp"
+#include "app/report/report.hpp"
+
+namespace stakes {
+
+void PersonView::draw(Desk& desk, const Session& session) {
+    if (desk.machine.hide_conditions) return look::hint("Fits are hidden, because they could give the condition away.");
+    if (session.trials == 0 || session.status == status::running)
+        return look::hint("Fits appear once the session has ended with some trials.");
+    if (session.uuid != shown_.uuid || session.trials != shown_.trials) {
+        shown_ = session;
+        view_.clear();
+        fitting_.start("Fitting", [this, lab = desk.lab, folder = desk.folder, id = session.id](const Work& work) {
+            Store store = lab->open(folder, Store::Access::glance);
+            Selection selection = select_sessions(*lab, store, {.session = id});
+            const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
+            Findings findings;
+            for (std::size_t at = 0; at < fits.size(); ++at) {
+                const Dataset& data = selection.datasets[at];
+                findings.sections.push_back(portrait_section(data, data.people[0], fits[at][0], work));
+                findings.sections.back().title = data.task;
+            }
+            findings.stamp(selection.stamp());
+            return [this, findings] { view_.show(findings); };
+        });
+    }
+    desk.attempt([&] { fitting_.poll(); });
+    if (fitting_.busy()) {
+        const auto [what, share] = fitting_.progress();
+        look::hint(what);
+        ImGui::ProgressBar(share, {look::px(260), look::px(8)}, "");
+        if (look::button("Cancel")) fitting_.cancel();
+        desk.animating = true;
+    }
+    view_.draw();
+}
+
+}  // namespace stakes

@@ -1,0 +1,185 @@
+#include <SDL.h>
+#include <fmt/core.h>
+#include <glib.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "app/console/folder_picker.hpp"
+#include "app/console/look.hpp"
+#include "app/console/person_view.hpp"
+#include "app/lab/exporting.hpp"
+#include "app/lab/housekeeping.hpp"
+#include "app/lab/simulating.hpp"
+#include "app/report/report.hpp"
+
+namespace stakes {
+namespace {
+
+Path unused(const Path& folder, const std::string& stem) {
+    Path path = folder / stem;
+    for (int number = 2; std::filesystem::exists(path); ++number) path = folder / fmt::format("{}-{}", stem, number);
+    return path;
+}
+
+void open_in_browser(const Path& file) {
+    char* address = g_filename_to_uri(file.c_str(), nullptr, nullptr);
+    SDL_OpenURL(address);
+    g_free(address);
+}
+
+class ResultsScreen : public Screen {
+public:
+    void draw(Desk& desk) override {
+        look::title("Results");
+        const bool idle = !desk.job.busy() && !desk.session_running();
+        desk.choose_kind();
+        const auto usable = [&](const Session& each) {
+            return each.kind == desk.kind && each.status == status::complete && each.excluded.empty() &&
+                   each.visit == 1;
+        };
+        const bool analysable = std::ranges::any_of(desk.sessions, usable);
+        draw_actions(desk, idle, analysable);
+        if (!analysable) {
+            look::empty_state("No complete sessions yet",
+                              "Results appear as soon as one participant has finished. To see what they will look "
+                              "like, simulate some; they are kept apart from real data.");
+            if (look::button("Simulate 30 participants", look::Button::primary, idle)) {
+                desk.change_data("Simulating", [](const Lab& lab, const Path& folder, const Work& work) {
+                    record_simulation(lab, folder, {}, work);
+                    return "";
+                });
+            }
+            return;
+        }
+        if (desk.machine.hide_conditions)
+            return look::empty_state(
+                "Results are hidden",
+                "They would give the conditions away. Untick \"Hide conditions from me\" on the Run page.");
+        const std::pair wanted(desk.data_revision, desk.kind);
+        if (wanted != asked_ && idle) analyse(desk);
+        if (wanted != shown_) {
+            look::empty_state(
+                idle                     ? "Not analysed"
+                : desk.session_running() ? "A session is running"
+                                         : "Analysing…",
+                desk.session_running() ? "Results wait until it has ended, so that it has the machine to itself." : "");
+            if (idle && look::button("Analyse", look::Button::primary)) analyse(desk);
+            return;
+        }
+        draw_chapters(desk);
+    }
+
+private:
+    void analyse(Desk& desk) {
+        asked_ = {desk.data_revision, desk.kind};
+        desk.job.start("Analysing", [this, asked = asked_, lab = desk.lab, folder = desk.folder](const Work& work) {
+            const auto report = std::make_shared<Report>(
+                compile_study_report(*lab, folder, {.kind = asked.second}, {.most_portraits = 0}, work));
+            return [this, asked, report] {
+                shown_ = asked;
+                stamp_ = report->stamp;
+                notes_ = join(report->notes, " ");
+                chapters_.clear();
+                for (Chapter& chapter : report->chapters) {
+                    chapters_.emplace_back().title = replace_all(chapter.title, "Results: ", "");
+                    chapters_.back().view.show(std::move(chapter.findings));
+                }
+            };
+        });
+    }
+
+    void draw_actions(Desk& desk, bool idle, bool analysable) {
+        if (look::button("Open the report", look::Button::plain, idle && analysable)) {
+            desk.job.start("Writing the report", [&desk, kind = desk.kind, folder = desk.folder](const Work& work) {
+                write_file(report_file(folder),
+                           to_html(compile_study_report(*desk.lab, folder, {.kind = kind}, {}, work), work));
+                return [&desk, file = report_file(folder)] {
+                    desk.tell("The report is at " + file.string());
+                    open_in_browser(file);
+                };
+            });
+        }
+        ImGui::SameLine();
+        Names formats = export_formats;
+        formats.emplace_back("figures and tables");
+        ImGui::BeginDisabled(!idle || desk.sessions.empty());
+        if (std::string format; look::choice("##export", format, formats, look::px(180), "Export…")) {
+            desk.change_data(
+                "Exporting", [format, kind = desk.kind](const Lab& lab, const Path& folder, const Work& work) {
+                    const Path out = unused(folder, "export-" + format.substr(0, format.find(' ')));
+                    if (index_of(export_formats, format) < 0)
+                        write_exhibits(compile_study_report(lab, folder, {.kind = kind}, {}, work), out, work);
+                    if (index_of(export_formats, format) >= 0)
+                        export_study(lab, folder, format, out, {.kind = kind}, work);
+                    return "Exported to " + out.string();
+                });
+        }
+        ImGui::EndDisabled();
+        ImGui::SameLine();
+        if (look::button("Merge another booth…", look::Button::plain, idle)) picker_.open(desk.folder.parent_path());
+        if (const auto other = picker_.draw("The other booth's copy of this study", "Merge", true)) {
+            desk.change_data("Merging", [other = *other](const Lab& lab, const Path& folder, const Work&) {
+                const Merged merged = merge_study(lab, folder, other);
+                return merge_summary(merged) + ' ' + join(merged.conflicts, " ");
+            });
+        }
+    }
+
+    void draw_chapters(Desk& desk) {
+        if (!stamp_.empty())
+            look::notice(stamp_ + (desk.kind == kind::simulated ? ": no person made these choices."
+                                                                : ": kept apart from real sessions."),
+                         look::warning);
+        look::hint(notes_);
+        if (!ImGui::BeginTabBar("chapters")) return;
+        const auto tab = [](const std::string& title, const std::function<void()>& body) {
+            if (!ImGui::BeginTabItem(title.c_str())) return;
+            ImGui::BeginChild("chapter", {}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+            look::gap(4);
+            body();
+            ImGui::EndChild();
+            ImGui::EndTabItem();
+        };
+        for (Shown& chapter : chapters_) tab(chapter.title, [&] { chapter.view.draw(); });
+        tab("Each person", [&] { draw_person(desk); });
+        ImGui::EndTabBar();
+    }
+
+    void draw_person(Desk& desk) {
+        std::vector<const Session*> people;
+        for (const Session& each : desk.sessions) {
+            if (each.kind == desk.kind && each.trials > 0) people.push_back(&each);
+        }
+        if (look::button("←", look::Button::plain, person_index_ > 0)) --person_index_;
+        ImGui::SameLine();
+        if (look::button("→", look::Button::plain, person_index_ + 1 < people.size())) ++person_index_;
+        person_index_ = std::min(person_index_, people.size() - 1);
+        const Session& session = *people[person_index_];
+        ImGui::SameLine();
+        look::text(
+            fmt::format("{} ({}), {} of {}", session.participant, session.condition, person_index_ + 1, people.size()),
+            look::Face::strong);
+        person_.draw(desk, session);
+    }
+
+    struct Shown {
+        std::string title;
+        FindingsView view;
+    };
+
+    std::pair<int, std::string> asked_;
+    std::pair<int, std::string> shown_;
+    std::string stamp_;
+    std::string notes_;
+    std::deque<Shown> chapters_;
+    std::size_t person_index_ = 0;
+    PersonView person_;
+    FolderPicker picker_;
+};
+
+}  // namespace
+
+std::unique_ptr<Screen> results_screen() { return std::make_unique<ResultsScreen>(); }
+
+}  // namespace stakes

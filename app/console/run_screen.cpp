@@ -1,0 +1,165 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/console/look.hpp"
+#include "app/console/session_view.hpp"
+#include "app/lab/checking.hpp"
+
+namespace stakes {
+namespace {
+
+class RunScreen : public Screen {
+public:
+    void draw(Desk& desk) override {
+        if (desk.session) {
+            suggested_for_ = {};
+            return session_.draw(desk);
+        }
+        look::title("Run", "One participant at a time. Each trial is saved as it ends.");
+        if (!desk.draft || !desk.draft->valid())
+            return look::empty_state("The design has a problem", "Mend it on the Design page first.");
+        const Study& study = *desk.draft->study();
+        ImGui::BeginChild("participant", {ImGui::GetContentRegionAvail().x * 0.5F, 0}, false,
+                          ImGuiWindowFlags_NavFlattened);
+        draw_participant(desk, study);
+        draw_interrupted(desk);
+        ImGui::EndChild();
+        ImGui::SameLine(0, look::px(32));
+        ImGui::BeginChild("machine", {}, false, ImGuiWindowFlags_NavFlattened);
+        draw_machine(desk);
+        draw_balance(desk, study);
+        ImGui::EndChild();
+    }
+
+private:
+    void draw_participant(Desk& desk, const Study& study) {
+        const std::string_view kind = request_.pilot ? kind::pilot : kind::real;
+        if (const std::tuple now(desk.data_revision, desk.draft->revision(), request_.pilot);
+            std::exchange(suggested_for_, now) != now) {
+            if (request_.participant == suggested_ || request_.participant == desk.request.participant)
+                request_ = {.participant = next_id(desk.sessions, kind), .pilot = request_.pilot};
+            suggested_ = next_id(desk.sessions, kind);
+            needs_calibration_ = overview(study, study.conditions).degrees > 0;
+            overview_ = overview_text(study);
+            next_ = balance_of(desk.sessions, kind, desk.machine.booth).next(study, desk.machine.booth).condition;
+        }
+        look::heading("Next participant");
+        look::label("ID");
+        look::input("##id", request_.participant, look::px(200));
+        look::label("Condition");
+        Names conditions = names_of(study.conditions);
+        conditions.insert(conditions.begin(), "");
+        if (index_of(conditions, request_.condition) < 0 || desk.machine.hide_conditions) request_.condition.clear();
+        ImGui::BeginDisabled(desk.machine.hide_conditions);
+        look::choice("##condition", request_.condition, conditions, look::px(280),
+                     (desk.machine.hide_conditions ? "Hidden"
+                      : request_.again             ? "As on their last visit"
+                                                   : next_ + " (next in the balance)")
+                         .c_str());
+        ImGui::EndDisabled();
+        look::label("");
+        ImGui::Checkbox("Pilot: a window, kept apart from real data", &request_.pilot);
+        look::label("");
+        ImGui::Checkbox("A further visit by the same person", &request_.again);
+        look::gap();
+        const bool unmeasured = !request_.pilot && needs_calibration_ && !desk.machine.calibrated();
+        look::label("");
+        if (look::button(request_.pilot ? "Start the pilot" : "Start the session", look::Button::primary,
+                         !unmeasured && !testing()))
+            desk.attempt([&] { desk.start_session(request_); });
+        look::hint(overview_);
+        if (unmeasured)
+            look::notice("The dots are sized in degrees. Enter the screen's width and the viewing distance first.",
+                         look::warning);
+    }
+
+    static void draw_interrupted(Desk& desk) {
+        constexpr int most = 6;
+        int shown = 0;
+        for (auto session = desk.sessions.rbegin(); session != desk.sessions.rend() && shown < most; ++session) {
+            if (session->status != status::stopped) continue;
+            if (shown++ == 0) look::heading("Interrupted");
+            ImGui::PushID(shown);
+            if (look::button("Resume")) desk.attempt([&] { desk.resume(*session); });
+            ImGui::SameLine();
+            look::text(fmt::format("{}{}, after {} on {}", session->participant,
+                                   session->kind == kind::pilot ? " (pilot)" : "", counted(session->trials, "trial"),
+                                   session->saved_at.substr(0, 10)));
+            ImGui::PopID();
+        }
+    }
+
+    bool testing() const { return timing_ && !timing_->succeeded(); }
+
+    void draw_machine(Desk& desk) {
+        Machine& machine = desk.machine;
+        look::heading("This machine");
+        const Names screens = desk.window->screens();
+        std::string screen = machine.screen <= std::ssize(screens) ? screens[machine.screen - 1] : "";
+        look::label("Participant's screen");
+        bool changed = look::choice("##screen", screen, screens, look::px(280), "Not connected");
+        if (changed) machine.screen = index_of(screens, screen) + 1;
+        for (const auto& [length, name] :
+             {std::pair{&Machine::screen_width_cm, "Picture's width"}, {&Machine::distance_cm, "Viewing distance"}}) {
+            std::string typed = Value((machine.*length).value_or(missing)).text();
+            look::label(name);
+            ImGui::PushID(name);
+            if (look::input("##length", typed, look::px(100)))
+                machine.*length = to_number(replace_all(typed, ",", "."));
+            changed = ImGui::IsItemDeactivatedAfterEdit() || changed;
+            ImGui::PopID();
+            ImGui::SameLine();
+            look::text("cm", look::Face::body, look::soft);
+        }
+        if (desk.draft->study()->equipment.triggers) {
+            look::label("Trigger port");
+            look::input("##port", machine.port, look::px(200), 1, "/dev/ttyUSB0");
+            changed = ImGui::IsItemDeactivatedAfterEdit() || changed;
+        }
+        look::label("");
+        changed = ImGui::Checkbox("Hide conditions from me", &machine.hide_conditions) || changed;
+        if (changed) desk.attempt([&] { save_machine(machine); });
+        look::label("Timing");
+        if (look::button("Test the display", look::Button::plain, !testing()))
+            desk.attempt([&] { timing_.emplace(Names{"timing"}); });
+        desk.animating = desk.animating || testing();
+        if (!timing_)
+            return look::hint("Every session also runs this test first, and a real one starts only if it passes.");
+        if (testing()) return;
+        const std::string output = timing_->output();
+        look::notice(output.substr(0, output.find('\n')), timing_->succeeded() == false     ? look::danger
+                                                          : output.starts_with("Locked at") ? look::good
+                                                                                            : look::warning);
+    }
+
+    static void draw_balance(const Desk& desk, const Study& study) {
+        look::heading("Balance so far");
+        if (desk.machine.hide_conditions) return look::hint("Hidden: the counts would give the next condition away.");
+        const Balance here = balance_of(desk.sessions, kind::real, desk.machine.booth);
+        Table table({"condition", "this booth", "complete, all booths"});
+        for (const Condition& condition : study.conditions) {
+            table.add({condition.name, here.count(condition.name),
+                       std::ranges::count_if(desk.sessions, [&](const Session& session) {
+                           return session.kind == kind::real && session.status == status::complete &&
+                                  session.visit == 1 && session.excluded.empty() && session.condition == condition.name;
+                       })});
+        }
+        draw_table(table);
+    }
+
+    SessionRequest request_;
+    std::tuple<int, int, bool> suggested_for_;
+    std::string suggested_;
+    std::string next_;
+    std::string overview_;
+    bool needs_calibration_ = false;
+    std::optional<Child> timing_;
+    SessionView session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Screen> run_screen() { return std::make_unique<RunScreen>(); }
+
+}  // namespace stakes

@@ -1,0 +1,134 @@
+#include "app/console/session_view.hpp"
+
+#include <algorithm>
+
+#include "app/console/look.hpp"
+#include "app/lab/checking.hpp"
+#include "app/lab/conducting.hpp"
+#include "app/lab/selection.hpp"
+
+namespace stakes {
+namespace {
+
+// Newest first. Rewards would give the condition away, so they are not among the columns.
+Table latest_trials(const Dataset& data) {
+    constexpr std::size_t most = 8;
+    Names columns{"trial"};
+    for (const char* name :
+         {"choice", "optimal", "first_state", "switch_frame", "sale_frame", "rt_ms", "dropped_frames"}) {
+        if (data.trials.find(name) != nullptr) columns.emplace_back(name);
+    }
+    Table table(columns);
+    for (std::size_t trial = data.trials.rows(); trial > 0 && table.rows() < most; --trial) {
+        Record row{trial};
+        for (const std::string& name : std::span(columns).subspan(1)) row.push_back(data.trials[name].value(trial - 1));
+        table.add(row);
+    }
+    return table;
+}
+
+}  // namespace
+
+void SessionView::glimpse(Desk& desk, const Session& session) {
+    desk.attempt([&] { reading_.poll(); });
+    if (session.uuid != seen_.uuid) glimpse_ = {};
+    if (reading_.busy() ||
+        std::tie(session.uuid, session.trials, session.status) == std::tie(seen_.uuid, seen_.trials, seen_.status))
+        return;
+    seen_ = session;
+    reading_.start("", [this, session, lab = desk.lab, folder = desk.folder](const Work&) {
+        Store store = lab->open(folder, Store::Access::glance);
+        const Selection selection = select_sessions(*lab, store, {.session = session.id});
+        const Study& study = selection.designs.begin()->second;
+        Glimpse found{
+            .task = store.database()
+                        .first("SELECT task FROM steps WHERE session = ? AND phase = 'main' ORDER BY step DESC LIMIT 1",
+                               {session.id})
+                        .text(),
+            .planned = overview(study, {&study.condition(session.condition), 1}).most_trials,
+            .pay = study.pay.text(session.pay),
+            .timing =
+                session.status == status::running ? lost_frames(store, session.id) : timing_summary(store, session.id)};
+        for (const Dataset& data : selection.datasets) {
+            if (data.task == found.task) found.latest = latest_trials(data);
+        }
+        return [this, found] { glimpse_ = found; };
+    });
+}
+
+void SessionView::draw(Desk& desk) {
+    if (!desk.session) return;
+    const SessionRequest& request = desk.request;
+    const auto found = std::find_if(desk.sessions.rbegin(), desk.sessions.rend(), [&](const Session& each) {
+        return each.participant == request.participant && each.kind == (request.pilot ? kind::pilot : kind::real) &&
+               each.id >= desk.first_new_session;
+    });
+    const Session* session = found == desk.sessions.rend() ? nullptr : &*found;
+    if (session != nullptr) glimpse(desk, *session);
+    look::title(fmt::format("{}{}", request.participant, request.pilot ? " (pilot)" : ""),
+                session == nullptr ? "" : "Condition: " + desk.shown_condition(*session));
+    desk.session_running() ? draw_running(desk, *desk.session, session) : draw_ended(desk, *desk.session, session);
+}
+
+void SessionView::draw_running(Desk& desk, Child& child, const Session* session) {
+    fits_shown_ = false;
+    const int done = session == nullptr ? 0 : session->trials;
+    const bool complete = session != nullptr && session->status == status::complete;
+    look::text(session == nullptr ? "Testing the display…"
+               : complete         ? "The participant has finished. Pay " + glimpse_.pay +
+                                ". Esc closes their screen, and then the models are fitted."
+                          : fmt::format("{} of {} trials{}", done, glimpse_.planned, held_ ? ", paused" : ""),
+               look::Face::strong);
+    ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(glimpse_.planned), {look::px(520), look::px(12)},
+                       "");
+    if (look::button(held_ ? "Continue###hold" : "Pause###hold", look::Button::plain, !complete))
+        child.send((held_ = !held_) ? "pause" : "continue");
+    ImGui::SameLine();
+    if (look::button(complete ? "Close their screen" : "Stop…"))
+        complete ? child.send("stop") : ImGui::OpenPopup("Stop the session?");
+    if (look::begin_dialogue("Stop the session?")) {
+        look::text("Every finished trial is saved, and the session can be resumed.");
+        const bool stop = look::button("Stop", look::Button::dangerous);
+        if (stop) child.send("stop");
+        look::end_dialogue(stop);
+    }
+    look::hint(
+        "Clicking here takes the keyboard from the participant, which pauses their session until their window is "
+        "clicked.");
+    if (!glimpse_.timing.empty()) look::text(glimpse_.timing);
+    if (glimpse_.latest.rows() == 0 || desk.machine.hide_conditions) return;
+    look::heading("Latest trials of " + glimpse_.task);
+    draw_table(glimpse_.latest);
+}
+
+void SessionView::draw_ended(Desk& desk, const Child& child, const Session* session) {
+    held_ = false;
+    if (child.succeeded() == false) {
+        const std::string output = child.output();
+        const auto complaint = output.rfind("stakes: ");
+        look::notice(complaint == std::string::npos ? "The session ended unexpectedly. Every finished trial is saved."
+                                                    : output.substr(complaint + 8),
+                     look::danger);
+    }
+    const bool complete = session != nullptr && session->status == status::complete;
+    if (session != nullptr) {
+        look::text(fmt::format("{} after {}. {}", complete ? "Complete" : "Stopped", counted(session->trials, "trial"),
+                               complete ? "To pay:" : "Earned so far:"),
+                   look::Face::strong);
+        look::text(glimpse_.pay, look::Face::title, look::good);
+        look::hint(glimpse_.timing);
+    }
+    look::gap();
+    const bool next = look::button(session != nullptr ? "Next participant" : "Back", look::Button::primary);
+    if (session != nullptr) {
+        ImGui::SameLine();
+        // The participant may still be looking, so fits wait to be asked for.
+        if (complete && look::button(fits_shown_ ? "Hide the fits###fits" : "Show the fits###fits"))
+            fits_shown_ = !fits_shown_;
+        if (!complete && look::button("Resume")) desk.attempt([&] { desk.resume(*session); });
+        if (fits_shown_) person_.draw(desk, *session);
+    }
+    if (next) desk.session.reset();
+}
+
+}  // namespace stakes

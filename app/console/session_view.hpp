@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/console/person_view.hpp"
+
+namespace stakes {
+
+// The session that the console started: its progress while it runs, and then its pay and fits.
+class SessionView {
+public:
+    void draw(Desk& desk);
+
+private:
+    struct Glimpse {
+        Table latest;
+        std::string task;
+        int planned = 1;
+        std::string pay;
+        std::string timing;
+    };
+
+    void glimpse(Desk& desk, const Session& session);
+    void draw_running(Desk& desk, Child& child, const Session* session);
+    void draw_ended(Desk& desk, const Child& child, const Session* session);
+
+    Session seen_;
+    Glimpse glimpse_;
+    bool held_ = false;
+    bool fits_shown_ = false;
+    PersonView person_;
+    Job reading_;
+};
+
+}  // namespace stakes
