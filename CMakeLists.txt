@@ -9,7 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 option(STAKES_TESTS "Build the tests and benchmarks" ON)
-option(STAKES_WERROR "Treat warnings as errors" OFF)
+option(STAKES_WERROR "Treat warnings as errors" $ENV{STAKES_WERROR})
 set(STAKES_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 find_program(CCACHE ccache)

@@ -19,6 +19,12 @@ void draw_table(const Table& table) {
                        ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX;
     if (!ImGui::BeginTable("table", static_cast<int>(columns.size()), flags, {0, height})) return;
     ImGui::TableSetupScrollFreeze(0, 1);
+    for (const Column* column : columns) {
+        float width = ImGui::CalcTextSize(column->name.c_str()).x;
+        for (std::size_t index = 0; index < std::min<std::size_t>(table.rows(), 100); ++index)
+            width = std::max(width, ImGui::CalcTextSize(readable(*column, index).c_str()).x);
+        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, width + look::px(4));
+    }
     ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
     const auto cell = [](const Column& column, const std::string& words) {
         ImGui::TableNextColumn();

@@ -150,6 +150,7 @@ void Form::field(const SettingNode& node, const SettingPath& path, const std::st
         look::beside(std::string(setting.unit).c_str());
         look::text(setting.unit, look::Face::body, look::soft);
     }
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - look::px(4));
     problems_at(path);
     look::hint(fmt::format("{}{}", setting.help,
                            setting.wording && !setting.options.empty() ? " It " + limits_of(node) + "." : ""));

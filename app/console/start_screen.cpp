@@ -30,8 +30,10 @@ private:
         for (const Preset& preset : presets()) {
             if (ImGui::RadioButton(preset.name.c_str(), preset.name == preset_)) preset_ = preset.name;
             ImGui::Indent(look::px(33));
+            ImGui::SetCursorPosY(ImGui::GetCursorPosY() - look::px(11));
             look::hint(preset.help);
             ImGui::Unindent(look::px(33));
+            look::gap(1);
         }
         look::gap();
         look::label("Name");

@@ -81,8 +81,8 @@ std::string timing_summary(Store& store, std::int64_t session) {
     Database& database = store.database();
     const Table sittings = database.query("SELECT verdict, time_source FROM sittings WHERE session = ?", {session});
     std::string summary =
-        fmt::format("Timing: the display was {}; frame times came from the {}.",
-                    join(sittings["verdict"].levels(), ", then "), join(sittings["time_source"].levels(), " and the "));
+        fmt::format("Timing: the display was {}; frame times are {} times.",
+                    join(sittings["verdict"].levels(), ", then "), join(sittings["time_source"].levels(), " and "));
     const Table intervals = database.query(
         "SELECT (flip_ns - lag(flip_ns) OVER (PARTITION BY task, trial ORDER BY frame)) / 1e6 FROM frames WHERE "
         "session = ?",

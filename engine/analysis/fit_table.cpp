@@ -125,7 +125,19 @@ void add_best_models(Section& section, const Dataset& data, const Fits& fits, co
             panel.marks[verdict].y.push_back(stacked += share.mean);
         }
     }
-    section.figures.push_back({name, caption + " Grey is a tie: a gap under 2 AIC.", {panel}, models, 1, 0.55});
+    // One condition's stack reads better laid out side by side.
+    const bool alone = winners.size() == 1;
+    for (std::size_t verdict = 0; alone && verdict < verdicts.size(); ++verdict) {
+        Mark& bar = panel.marks[verdict];
+        bar = {Mark::Kind::bars, bar.series, {static_cast<double>(verdict)}, {bar.y[0] - bar.low[0]}};
+    }
+    if (alone) panel.x.categories = verdicts;
+    section.figures.push_back({name,
+                               caption + " Grey is a tie: a gap under 2 AIC.",
+                               {panel},
+                               alone ? Names() : models,
+                               1,
+                               alone && models.size() > 3 ? 0.34 : 0.55});
     section.tables.push_back({name, caption + " The 95% intervals are Wilson's.", std::move(table)});
 }
 

@@ -73,7 +73,7 @@ std::string suggest(std::string_view typed, std::span<const std::string> choices
     const auto distance = [&](const std::string& choice) { return edit_distance(slip, fold(choice)); };
     const auto nearest = std::ranges::min_element(choices, {}, distance);
     if (nearest == choices.end()) return "There is none to choose from.";
-    if (distance(*nearest) <= std::max<std::size_t>(1, slip.size() / 3))
+    if (distance(*nearest) <= std::max<std::size_t>(1, (slip.size() + 1) / 3))
         return fmt::format("Did you mean {}?", *nearest);
     constexpr std::size_t most = 40;
     return fmt::format("Use one of: {}{}", join(choices.first(std::min(choices.size(), most))),

@@ -16,7 +16,7 @@ void add_strip(Panel& panel, double x, const Sample& sample, int series, double 
 }
 
 Panel strip_panel(std::string title, const Axis& y, const Names& categories, std::span<const Sample> samples) {
-    Panel panel{std::move(title), {.categories = categories}, y};
+    Panel panel{std::move(title), {.categories = categories.size() == 1 ? Names{"All"} : categories}, y};
     for (int at = 0; at < std::ssize(samples); ++at) add_strip(panel, at, samples[at], at);
     return panel;
 }

@@ -53,11 +53,11 @@ Scale x_scale(const Panel& panel, int most_ticks) {
 Scale y_scale(const Panel& panel, int most_ticks) {
     const Sample rule{panel.rule};
     std::vector<const Sample*> samples{&rule};
-    // Where both ends are given, a wide interval is cut off and does not flatten the rest.
-    const bool open = std::isnan(panel.y.least + panel.y.most);
+    // Beside individual points, a mean's interval is cut off and does not flatten them.
+    const bool has_points = std::ranges::count(panel.marks, Mark::Kind::points, &Mark::kind) > 0;
     for (const Mark& mark : panel.marks) {
         samples.push_back(&mark.y);
-        if (open) samples.insert(samples.end(), {&mark.low, &mark.high});
+        if (mark.kind != Mark::Kind::means || !has_points) samples.insert(samples.end(), {&mark.low, &mark.high});
     }
     return fitted(panel.y, samples, most_ticks);
 }

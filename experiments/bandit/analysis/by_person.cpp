@@ -80,7 +80,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
         {},
         3,
         0.9};
-    Figure others{"other_parameters", "Estimates of the other models, drawn in the same way.", {}, {}, 3, 0.9};
+    Figure others{"other_parameters", "Estimates of the other models, drawn in the same way.", {}, {}, 3, 0.8};
     Comparison comparison(data.conditions);
     Table everyone({"model", "parameter", "condition", "n", "median", "first_quartile", "third_quartile"});
     for (const std::string& model : models) {
@@ -103,7 +103,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
             for (std::size_t at = 0; at < all.size(); ++at)
                 everyone.add({model, name, data.conditions[at], summarise(all[at]).count, quantile(all[at], 0.5),
                               quantile(all[at], 0.25), quantile(all[at], 0.75)});
-            if (per_point && scaled)
+            if (per_point && scaled && is_from_slides(model))
                 compare("adjusted gamma", {"gamma (per adjusted point)", 0},
                         [&](std::size_t person) { return adjusted_gamma(data, fits, person, model); });
         }

@@ -159,8 +159,8 @@ private:
             add_rows(individuals_, {people_[index]->id, data_->conditions[people_[index]->condition]},
                      pooled.people[index]);
         for (std::size_t axis = 0; axis < pooled.spreads.size() && fitted_.size() <= 3; ++axis) {
-            Panel& panel =
-                figure_.panels.emplace_back(Panel{model, {.categories = groups_}, {pooled.spreads[axis].name, 0}});
+            Panel& panel = figure_.panels.emplace_back(Panel{
+                model, {.categories = groups_.size() == 1 ? Names{"All"} : groups_}, {pooled.spreads[axis].name, 0}});
             for (int group = 0; group < std::ssize(groups_); ++group) {
                 Sample values;
                 for (std::size_t index = 0; index < people_.size(); ++index) {

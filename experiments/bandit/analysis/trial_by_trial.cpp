@@ -97,6 +97,7 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
             for (const Mark& mark : panel.marks) row.emplace_back(mark.y[trial]);
             table.add(row);
         }
+        std::reverse(panel.marks.begin() + 1, panel.marks.end());  // the first model on top
         figure.panels.push_back(std::move(panel));
     }
     return {"Predicted against observed choices",

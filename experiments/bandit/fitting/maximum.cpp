@@ -13,6 +13,19 @@ double snapped(double gamma, const Space& space) {
     return gamma <= space.gamma_least() * (1 + 1e-6) + 1e-20 ? space.gamma_least() : gamma;
 }
 
+// Choices that a model all but dictates make its surface jagged, with peaks too narrow for the usual survey.
+LatticeSearch search_for_peak(Likelihood& likelihood, int trials) {
+    constexpr double jagged_above = -0.2;  // log likelihood per trial
+    const Measure measure = [&](std::span<Probe> probes) { likelihood.profile(probes); };
+    std::vector<int> points = likelihood.space().survey_points();
+    LatticeSearch usual(points, measure);
+    const double height = usual.peak().height;
+    if (points.empty() || height < jagged_above * trials) return usual;
+    for (int& count : points) count = count * 5 / 2;
+    LatticeSearch finer(points, measure);
+    return std::move(finer.peak().height >= height - 1e-4 ? finer : usual);
+}
+
 double gamma_end(Likelihood& likelihood, const LatticeSearch& search, int direction, double floor) {
     const Space& space = likelihood.space();
     const double bound = direction < 0 ? space.gamma_least() : space.gamma_most();
@@ -46,7 +59,7 @@ Fit fit_model(const LearningModel& model, const Choices& choices) {
     }
     Likelihood likelihood(model, choices);
     const Space& space = likelihood.space();
-    const LatticeSearch search(space.survey_points(), [&](std::span<Probe> probes) { likelihood.profile(probes); });
+    const LatticeSearch search = search_for_peak(likelihood, fit.trials);
     const Probe& peak = search.peak();
     const double floor = peak.height - interval_drop;
     const double gamma = snapped(peak.inner, space);

@@ -71,8 +71,8 @@ Section policy(const Dataset& data, const Fits& fits) {
 
     const int switch_frame = (market.earliest + market.latest) / 2;
     Figure figure{"policy", fmt::format("The agent's policy over one simulated trial that starts bad and switches on "
-                                        "frame {}, at σ = {}. Black is its belief that the market is good; "
-                                        "it sells when that first rises above its line.",
+                                        "frame {}, at σ = {}. Grey is its belief that the market is good; "
+                                        "it sells when that first reaches its line, at the dot.",
                                         switch_frame, sigma)};
     for (const double lambda : lambdas) figure.legend.push_back("λ = " + replace_all(plain(lambda, 2), "-", "−"));
     Table table({"frame", "belief_good", "cost", "lambda", "sell_above"});
@@ -93,13 +93,16 @@ Section policy(const Dataset& data, const Fits& fits) {
         }
     }
     for (std::size_t cost = 0; cost < costs.size(); ++cost) {
-        Panel panel{fmt::format("Cost {} a frame", costs[cost]),
-                    {"Frame", 0},
-                    {"P(good)", 0, 1},
-                    {{Mark::Kind::line, ink, counting(market.frames), beliefs}}};
-        for (int lambda = 0; lambda < std::ssize(lambdas); ++lambda)
-            panel.marks.push_back(
-                {Mark::Kind::line, lambda, counting(market.frames), thresholds[cost * lambdas.size() + lambda]});
+        Panel panel{fmt::format("Cost {} a frame", costs[cost]), {"Frame", 0}, {"P(good)", 0, 1}, {}};
+        std::size_t last_sale = 0;
+        for (int lambda = 0; lambda < std::ssize(lambdas); ++lambda) {
+            const Sample& needed = thresholds[cost * lambdas.size() + lambda];
+            const std::size_t sale = std::ranges::mismatch(beliefs, needed, std::less()).in1 - beliefs.begin() + 1;
+            last_sale = std::max(last_sale, sale);
+            panel.marks.push_back({Mark::Kind::line, lambda, counting(sale), needed});
+            panel.marks.push_back({Mark::Kind::means, lambda, {static_cast<double>(sale)}, {beliefs.at(sale - 1)}});
+        }
+        panel.marks.insert(panel.marks.begin(), {Mark::Kind::line, grey, counting(last_sale), beliefs});
         figure.panels.push_back(std::move(panel));
     }
     return {"The agent's policy", {}, {figure}, {{"policy", figure.caption, std::move(table), true}}};

@@ -1,0 +1,185 @@
+#include <nlohmann/json.hpp>
+
+#include "app/lab/enrolment.hpp"
+#include "app/lab/housekeeping.hpp"
+#include "app/lab/presets.hpp"
+#include "tests/support/check.hpp"
+#include "tests/support/fake_display.hpp"
+#include "tests/support/process.hpp"
+
+namespace stakes {
+namespace {
+
+const char* const two_conditions = R"(title = "<script>alert(1)</script>"
+exclude.most_same_choice_share = 0.9
+[[task]]
+type = "bandit"
+practice_trials = 0
+reveal_seconds = 0.2
+fit.start = "first-card"
+[[condition]]
+name = "low"
+[[condition]]
+name = "high"
+bandit.scale = 10
+)";
+
+void play_one(const Path& study, const std::string& id, int frames = never, bool again = false) {
+    FakeDisplay display;
+    Random random(1, id);
+    display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+        if (attempt.trial > 0 && frame == 12)
+            display.press(button_key(id == "loyal" ? 0 : random.below(2)), display.now());
+        display.situation.closed = display.frame() >= frames;
+        return attempt.trial > 0;
+    };
+    record_session(study, id, display, "booth", false, again);
+}
+
+TEST_CASE("a reused ID is refused with the ways forward, and a stopped session frees its place") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", two_conditions);
+    play_one(study, "p07");
+    play_one(study, "p08", 200);
+    CHECK_REFUSED(play_one(study, "p07"), "Use --again");
+    CHECK_REFUSED(play_one(study, "p08"), "Use --resume");
+    CHECK_REFUSED(play_one(study, "P 07"), "differs only in case or spaces");
+    CHECK_REFUSED(play_one(study, " \t"), "one line of text");
+    play_one(study, "p09");
+    play_one(study, "p07", never, true);
+    const std::vector<Session> sessions = list_sessions(lab(), study);
+    CHECK(sessions[0].condition != sessions[1].condition);
+    CHECK(std::tie(sessions[2].condition, sessions[2].place) == std::tie(sessions[1].condition, sessions[1].place));
+    CHECK((sessions[3].visit == 2 && sessions[3].condition == sessions[0].condition));
+    CHECK(next_id(sessions, kind::real) == "p10");
+
+    run_stakes({"simulate", study, "--participants", "5"});
+    run_stakes({"sessions", study, "--session", "3", "--exclude", "asleep"});
+    const Ended usual = run_stakes({"fit", study, "--format", "csv"});
+    CHECK(parse_csv(usual.out)["participant"].levels() == Names{"p07"});
+    for (const char* note : {"Using 1 real session; 5 of other kinds", "Left out as excluded: p09 (asleep)",
+                             "still running: p08", "a repeat visit: p07"})
+        CHECK_HAS(usual.err, note);
+    CHECK(parse_csv(run_stakes({"fit", study, "--format", "csv", "--include", "repeats", "--include", "stopped"})
+                        .out)["participant"]
+              .levels() == Names{"p07", "p08", "p07 (visit 2)"});
+    CHECK(nlohmann::json::parse(run_stakes({"fit", study, "--kind", "simulated", "--format", "json"}).out).size() ==
+          15);
+}
+
+TEST_CASE("editing the study changes no old fit, and different designs are kept apart") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", two_conditions);
+    run_stakes({"simulate", study, "--participants", "4"});
+    std::filesystem::copy(study, scratch / "copy");
+    const std::string before = run_stakes({"fit", scratch / "copy", "--format", "csv"}).out;
+    scratch.study("s", "not even TOML");
+    CHECK(run_stakes({"fit", study, "--format", "csv"}).out == before);
+    scratch.study("s", replace_all(two_conditions, "scale = 10", "scale = 5"));
+    run_stakes({"simulate", study, "--participants", "4"});
+    const Ended mixed = run_stakes({"fit", study, "--format", "csv"});
+    CHECK_HAS(mixed.err, "2 different designs in condition high");
+    Names conditions = parse_csv(mixed.out)["condition"].levels();
+    std::ranges::sort(conditions);
+    CHECK(conditions == Names{"high (design 1)", "high (design 2)", "low"});
+}
+
+TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", two_conditions);
+    for (const char* id : {"=1+1", "a-b", "ab", "<b>../x", "loyal"}) play_one(study, id);
+    play_one(study, "left early", 300);
+    for (const char* format : {"csv", "bids", "hbayesdm"})
+        REQUIRE(run_stakes({"export", study, "--format", format, "--out", scratch / format}).status == 0);
+    CHECK(run_stakes({"fit", scratch / "csv/bandit_trials.csv", "--format", "csv", "--model", "all"}).out ==
+          run_stakes({"fit", study, "--format", "csv", "--model", "all"}).out);
+    CHECK_HAS(contents(scratch / "csv/bandit_trials.csv"), "\n'=1+1,");
+    const std::string codebook = contents(scratch / "csv/codebook.csv");
+    for (const Column& column : parse_csv(contents(scratch / "csv/bandit_trials.csv")).columns)
+        CHECK_HAS(codebook, "bandit_trials.csv," + column.name + ',');
+    CHECK_HAS(contents(scratch / "csv/payments.csv"), "left early,1,");
+    CHECK(contents(scratch / "hbayesdm/bandit_hbayesdm.txt").starts_with("subjID\ttrial\tchoice\toutcome"));
+
+    const std::string people = contents(scratch / "bids/participants.tsv");
+    for (const char* row : {"sub-11\t'=1+1", "sub-ab\ta-b", "sub-abx2\tab", "sub-bx\t"}) CHECK_HAS(people, row);
+    const Table events = parse_csv(contents(scratch / "bids/sub-abx2/beh/sub-abx2_task-bandit_events.tsv"));
+    CHECK((events.rows() == 20 && events["onset"].number(0) == 0));
+    CHECK_NEAR(events["onset"].number(1), (13 + 24) / 60.0, 1e-6);
+    CHECK_NEAR(events["duration"].number(1), 0.2, 1e-6);
+    CHECK_FALSE(nlohmann::json::parse(contents(scratch / "bids/task-bandit_events.json")).contains("TaskName"));
+    CHECK_HAS(run_stakes({"export", study, "--format", "bids", "--out", scratch / "bids"}).err, "is not empty");
+
+    REQUIRE(run_stakes({"report", study, "--exhibits", scratch / "exhibits"}).status == 0);
+    const std::string html = contents(report_file(study));
+    CHECK_FALSE(
+        (has(html, "<script") || has(html, "<b>..") || has(html, "http:") || has(html, ">nan") || has(html, " nan")));
+    for (const char* part : {"&lt;script&gt;", "The declared rules exclude 1 of 5", "After exclusions: Adjusted points",
+                             "100% of draws from one deck", "Values started at the first card", "measured at 60.00",
+                             "Left out as unfinished: 1 session"}) {
+        CHECK_HAS(html, part);
+    }
+    CHECK(contents(scratch / "exhibits/bandit_behaviour.pdf").starts_with("%PDF"));
+    CHECK_HAS(contents(scratch / "exhibits/bandit_schedule.svg"), "<svg");
+}
+
+TEST_CASE("regressors follow the fitted model, and add up to its likelihood") {
+    const Scratch scratch;
+    make_study(lab(), scratch / "s", "ratio-difference-1");
+    run_stakes({"simulate", scratch / "s", "--participants", "1"});
+    run_stakes({"fit", scratch / "s", "--model", "softmax", "--out", scratch / "out"});
+    const Table fit = parse_csv(contents(scratch / "out/fits.csv"));
+    const Table rows = parse_csv(contents(scratch / "out/bandit_regressors.csv"));
+    double sum = 0;
+    for (std::size_t row = 0; row < 80; ++row) {
+        sum += std::log(rows["probability_chosen"].number(row));
+        const Column& value = rows["value_" + rows["choice"].text(row)];
+        CHECK_NEAR(rows["prediction_error"].number(row), rows["reward"].number(row) - value.number(row), 1e-9);
+        if (row < 79)
+            CHECK_NEAR(value.number(row + 1),
+                       value.number(row) + fit["alpha"].number(0) * rows["prediction_error"].number(row), 1e-9);
+    }
+    CHECK_NEAR(sum, fit["log_likelihood"].number(0), 1e-9);
+}
+
+TEST_CASE("a report reads with one participant and empty conditions, the same on any number of threads") {
+    const Scratch scratch;
+    for (const char* preset : {"ratio-difference-1", "demo"}) {
+        const std::string study = scratch / preset;
+        make_study(lab(), study, preset);
+        run_stakes({"simulate", study, "--participants", "1"});
+        for (const char* threads : {"1", "3"})
+            REQUIRE(run_stakes({"report", study, "--threads", threads, "--out", scratch / threads}).status == 0);
+        const std::string html = contents(scratch / "1");
+        CHECK(html == contents(scratch / "3"));
+        CHECK_HAS(html, "1 simulated participant");
+        CHECK_FALSE((has(html, " nan") || has(html, ">nan") || has(html, ">inf")));
+    }
+}
+
+TEST_CASE("mistakes exit with 2, other failures with 1, and with no display the demo is simulated") {
+    const Scratch scratch;
+    make_study(lab(), scratch / "s", "demo");
+    for (const Names& call : {Names{"fti"},
+                              {"fit"},
+                              {"fit", scratch / "s"},
+                              {"fit", scratch / "absent.csv"},
+                              {"new", scratch / "s"},
+                              {"check", scratch / ""},
+                              {"simulate", scratch / "s", "--participants", "0"},
+                              {"simulate", scratch / "s", "--model", "sofmax"},
+                              {"simulate", scratch / "s", "--parameter", "alpha=2"},
+                              {"simulate", scratch / "s", "--parameter", "alhpa=1"},
+                              {"run", scratch / "s", "--participant", "p", "--condition", "x"},
+                              {"run", scratch / "s", "--participant", "p"}}) {
+        CAPTURE(join(call, " "));
+        const Ended ended = run_stakes(call);
+        CHECK((ended.status == 2 && ended.out.empty() && ended.err.starts_with("stakes: ")));
+    }
+    CHECK(run_stakes({"timing"}).status == 1);
+    const Ended demo = run_stakes({});
+    CHECK_HAS(demo.err, "There is no display");
+    CHECK_HAS(demo.out, "report.html");
+}
+
+}  // namespace
+}  // namespace stakes

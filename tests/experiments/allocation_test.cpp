@@ -1,0 +1,57 @@
+#include <dlfcn.h>
+
+#include "engine/store/disk_recorder.hpp"
+#include "tests/support/check.hpp"
+#include "tests/support/fake_display.hpp"
+
+namespace {
+
+thread_local long allocations = 0;
+
+}  // namespace
+
+// Counted, and passed on to whichever operator new would have run, a sanitizer's included.
+void* operator new(std::size_t size) {  // NOLINT(misc-new-delete-overloads)
+    static const auto next = reinterpret_cast<void* (*)(std::size_t)>(dlsym(RTLD_NEXT, "_Znwm"));
+    ++allocations;
+    return next(size);
+}
+
+namespace stakes {
+namespace {
+
+TEST_CASE("while dots run, the frame thread allocates nothing and does not wait for a stalled disk") {
+    const Scratch scratch;
+    const std::string folder = scratch.study("s", quick_study);
+    FakeDisplay closed;
+    closed.situation.closed = true;
+    record_session(folder, "p", closed);
+    Store store = lab().open(folder, Store::Access::write);
+    Database other(data_file(folder), false);
+    const Study study = study_from(quick_study);
+    FakeDisplay display;
+    display.lag = 2;
+    long at_last_frame = 0;
+    int moving_frames = 0;
+    bool stalled = false;
+    display.act = [&](const Attempt& attempt, int, const Scene& scene) {
+        const bool moving = scene.patch_lit && !scene.dots.empty();
+        const long fresh = allocations - at_last_frame;
+        if (moving) CHECK(fresh == 0);
+        if (moving && ++moving_frames % 60 == 0) display.press(Key::space, display.now());
+        // The lock lasts from before the dots until after them: a frame thread that waited for it would never go on.
+        if (const bool wanted = attempt.type == "sell_wait" && attempt.record.empty();
+            std::exchange(stalled, wanted) != wanted)
+            other.script(wanted ? "BEGIN EXCLUSIVE" : "COMMIT");
+        sleep_ms(0.2);
+        at_last_frame = allocations;
+        return false;
+    };
+    DiskRecorder recorder(store, 1, [](const std::string&) {});
+    CHECK(play(sitting_of(study, {}, 2), display, recorder).complete);
+    CHECK(moving_frames > 100);
+    CHECK(allocations > 0);
+}
+
+}  // namespace
+}  // namespace stakes

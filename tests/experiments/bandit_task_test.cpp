@@ -1,0 +1,158 @@
+#include <rapidcheck.h>
+#include <numeric>
+
+#include "app/lab/checking.hpp"
+#include "app/lab/presets.hpp"
+#include "experiments/bandit/schedule.hpp"
+#include "stimuli/cards.hpp"
+#include "tests/support/check.hpp"
+#include "tests/support/fake_display.hpp"
+
+namespace stakes::bandit {
+namespace {
+
+std::vector<Attempt> played(const Study& study, const std::string& condition, int place,
+                            const std::function<int(int trial)>& position) {
+    FakeDisplay display;
+    display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+        if (attempt.trial > 0 && frame == 3) display.press(button_key(position(attempt.trial)), display.now());
+        return attempt.trial > 0;
+    };
+    MemoryRecorder recorder;
+    Sitting sitting = sitting_of(study);
+    sitting.assignment = {condition, place};
+    play(sitting, display, recorder);
+    return recorder.finished("bandit");
+}
+
+TEST_CASE(
+    "following the better deck in Experiment 1 earns 570, on the same cards in every condition and on either side") {
+    const Study study = preset_study(lab(), "ratio-difference-1");
+    Names left_decks;
+    for (const int place : {0, 1}) {
+        const bool a_is_left =
+            left_decks.emplace_back(
+                field(played(study, "control", place, [](int) { return 0; })[0], "choice").text()) == "A";
+        const auto better = [&](int trial) { return (trial > 50) == a_is_left ? 0 : 1; };
+        const auto control = played(study, "control", place, better);
+        const auto distance = played(study, "distance", place, better);
+        const auto ratio = played(study, "ratio", place, better);
+        CHECK(field(control.back(), "total").number() == 570);
+        CHECK(field(distance.back(), "total").number() == 6970);
+        CHECK(field(ratio.back(), "total").number() == 5700);
+        for (int at = 0; at < 80; ++at) {
+            CHECK(field(distance[at], "reward").number() == field(control[at], "reward").number() + 80);
+            CHECK(field(ratio[at], "reward").number() == field(control[at], "reward").number() * 10);
+            CHECK(field(ratio[at], "optimal").whole() == 1);
+            CHECK(field(ratio[at], "side").text() == (better(at + 1) == 0 ? "left" : "right"));
+        }
+    }
+    CHECK(left_decks[0] != left_decks[1]);
+    CHECK_HAS(study.conditions[1].tasks[0]->outline().description[0], "cards from 81 to 90; bonus at 6950");
+    CHECK(Schedule(design_of(*preset_study(lab(), "ratio-difference-2").tasks[0].settings), 1).best_total() == 560);
+}
+
+TEST_CASE("every segment averages its mean exactly, in whole cards within the range and the spread") {
+    CHECK(rc::check([](std::uint64_t seed) {
+        Design design;
+        design.trials = *rc::gen::inRange(1, 60);
+        design.reward_min = -6;
+        design.spread = *rc::gen::inRange(0, 9);
+        const int sum = *rc::gen::inRange(-6 * design.trials, 10 * design.trials + 1);
+        const double mean = static_cast<double>(sum) / design.trials;
+        design.decks = {{"A", {mean}, {static_cast<double>(design.trials)}}};
+        const Numbers cards = Schedule(design, seed).cards(0);
+        RC_ASSERT(std::accumulate(cards.begin(), cards.end(), 0.0) == sum);
+        for (const double card : cards)
+            RC_ASSERT(card == std::round(card) && card >= -6 && card <= 10 &&
+                      std::abs(card - mean) < design.spread + 1);
+    }));
+}
+
+double best_by_brute_force(const Design& design, std::vector<int>& draws, int left) {
+    double best = left == 0 ? 0 : -infinity;
+    for (std::size_t deck = 0; deck < draws.size() && left > 0; ++deck) {
+        const double card = design.decks[deck].cards[draws[deck]++];
+        best = std::max(best, card + best_by_brute_force(design, draws, left - 1));
+        --draws[deck];
+    }
+    return best;
+}
+
+TEST_CASE("by draw, a choice is optimal exactly when trying every future says so") {
+    CHECK(rc::check([](std::uint64_t seed) {
+        Random random(seed, "decks");
+        Design design;
+        design.trials = 6;
+        design.schedule = "draw";
+        design.decks.assign(random.between(2, 4), {});
+        for (Deck& deck : design.decks)
+            std::generate_n(std::back_inserter(deck.cards), 6, [&] { return random.between(-3, 6); });
+        const Schedule schedule(design, seed);
+        std::vector<int> draws(design.decks.size());
+        for (int left = 6; left > 0; --left) {
+            const int deck = random.below(design.deck_count());
+            const bool claimed = schedule.optimal(deck, draws);
+            const double best = best_by_brute_force(design, draws, left);
+            const double card = schedule.card(deck, draws);
+            ++draws[deck];
+            RC_ASSERT(claimed == (card + best_by_brute_force(design, draws, left - 1) == best));
+        }
+    }));
+}
+
+TEST_CASE("a press from before the decks appeared is no response, and the time runs from their flip") {
+    const Study study = study_from(quick_study);
+    for (int lag = 0; lag <= 4; ++lag) {
+        FakeDisplay display;
+        display.lag = lag;
+        display.report_delay = 3;
+        display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+            if (attempt.task == "bandit" && frame == 0) {
+                display.press(key_named("F"), display.flip_ns() - 1'000'000);
+                display.press(Key::click, display.flip_ns() + 2'000'000, {480, 0});
+                display.press(Key::click, display.flip_ns() + 20'000'000, deck_box(1, 2).centre);
+            }
+            return attempt.task == "bandit";
+        };
+        MemoryRecorder recorder;
+        play(sitting_of(study), display, recorder);
+        for (const Attempt& trial : recorder.finished("bandit")) {
+            CHECK(field(trial, "side").text() == "right");
+            CHECK(field(trial, "rt_ms").number() == 20);
+            CHECK(std::ranges::count(trial.presses, true, &KeyPress::accepted) == 1);
+        }
+    }
+}
+
+TEST_CASE("a card's face stays hidden until its record is on the disk") {
+    const Study study = study_from(quick_study);
+    FakeDisplay display;
+    int first_seen = 0;
+    display.act = [&](const Attempt&, int, const Scene& scene) {
+        display.situation.unsaved = display.frame() < 100;
+        if (scene.patch_lit && first_seen == 0) first_seen = display.frame();
+        return false;
+    };
+    MemoryRecorder recorder;
+    play(sitting_of(study), display, recorder);
+    CHECK(first_seen == 101);
+}
+
+TEST_CASE("eight decks lie apart on the canvas, and an unreachable bonus is warned of") {
+    for (int count = 2; count <= 8; ++count) {
+        for (int position = 0; position < count; ++position) {
+            const Box box = deck_box(position, count);
+            CHECK((box.centre.x - box.width / 2 > -512 && box.centre.x + box.width / 2 < 260));
+            for (int other = 0; other < position; ++other)
+                CHECK_FALSE(deck_box(other, count).contains({box.centre.x - box.width / 2 - 10, box.centre.y}));
+        }
+    }
+    Study study = preset_study(lab(), "ratio-difference-2");
+    CHECK(review(lab(), study, {}).headlines.empty());
+    dynamic_cast<Design&>(*study.conditions[0].tasks[0]).criterion = 550;
+    CHECK_HAS(join(review(lab(), study, {}).headlines), "out of reach");
+}
+
+}  // namespace
+}  // namespace stakes::bandit

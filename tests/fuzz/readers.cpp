@@ -1,0 +1,62 @@
+// A libFuzzer target for everything that Stakes reads. The first byte chooses the reader.
+#include <fstream>
+
+#include "app/lab/fitting.hpp"
+#include "engine/core/error.hpp"
+#include "engine/session/replay.hpp"
+#include "engine/study/writing.hpp"
+#include "tests/support/fake_display.hpp"
+
+namespace stakes {
+namespace {
+
+void read_study_file(std::string_view text) {
+    const Study study = study_from(text);
+    for (const auto& task : study.conditions[0].tasks) {
+        if (task->outline().trials < 500) task->begin({}, {})->next(1);
+    }
+    // What was accepted must come back the same from the form in which sessions store it.
+    std::optional<Study> again;
+    if (!refusal([&] { again = study_from(to_toml(study, Comments::without)); }).empty() || !again ||
+        !setting_tree(*again).same_values(setting_tree(study)))
+        std::abort();
+}
+
+void read_trial_table(std::string_view text) {
+    static const Scratch scratch;
+    const Path file = scratch / "trials.csv";
+    std::ofstream(file, std::ios::binary) << text;
+    Selection selection = select_files(lab(), {&file, 1}, {}, {});
+    if (selection.datasets[0].task == "bandit") fit_selection(selection, nullptr, {}, Work::serial());
+}
+
+void read_journal(std::string_view bytes) {
+    static const Study study = study_from(quick_study);
+    static const std::vector<Attempt> played = [] {
+        FakeDisplay display;
+        MemoryRecorder recorder;
+        play(sitting_of(study), display, recorder);
+        return recorder.steps;
+    }();
+    if (bytes.size() < 2) return;
+    // Spliced into a real journal, so that the fuzzer gets deep into a trial.
+    std::vector<Attempt> steps = played;
+    std::string& journal = steps[static_cast<unsigned char>(bytes[0]) % steps.size()].journal;
+    journal.replace(static_cast<unsigned char>(bytes[1]) * journal.size() / 256, bytes.size() - 2, bytes.substr(2));
+    replay(sitting_of(study), steps);
+}
+
+}  // namespace
+}  // namespace stakes
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    if (size == 0) return 0;
+    try {
+        (data[0] == 's'   ? stakes::read_study_file
+         : data[0] == 't' ? stakes::read_trial_table
+                          : stakes::read_journal)({data + 1, size - 1});
+    } catch (const stakes::InputError&) {
+        return 0;
+    }
+    return 0;
+}

@@ -1,0 +1,100 @@
+#include "tests/support/fake_display.hpp"
+
+#include <algorithm>
+
+#include "app/lab/enrolment.hpp"
+#include "engine/core/error.hpp"
+#include "engine/session/forms.hpp"
+#include "engine/store/attempts.hpp"
+#include "engine/store/sittings.hpp"
+#include "engine/study/reading.hpp"
+#include "engine/study/writing.hpp"
+
+namespace stakes {
+
+void FakeDisplay::begin(const Step& /*step*/, const Attempt& attempt, int first_frame) {
+    attempt_ = &attempt;
+    first_frame_ = first_frame;
+}
+
+void FakeDisplay::show(const Scene& scene) {
+    clock_ns_ += frame_ns * (1 + stalls(frame_));
+    const int step_frame = frame_ - first_frame_;
+    if (step_frame > 100'000) fail("step {} never ends", attempt_->step);
+    if ((!act || !act(*attempt_, step_frame, scene)) && step_frame % 20 == 19) {
+        if (attempt_->trial == 0) press(Key::space, now() + 1);
+        if (attempt_->type == "bandit" && attempt_->record.empty()) press(button_key(0), flip_ns() + 1);
+        if (attempt_->type == "form") press(Key::digit_1, now() + 1);
+    }
+    if (!silent)
+        flips_.push_back({frame_, flip_ns(), discards(frame_) ? TimeSource::discarded : TimeSource::presentation});
+    ++frame_;
+}
+
+void FakeDisplay::read(Tick& tick) {
+    tick.frame = frame_;
+    tick.situation = situation;
+    for (; !flips_.empty() && flips_[0].time_ns + report_delay * frame_ns <= clock_ns_; flips_.erase(flips_.begin())) {
+        tick.flips.push_back(flips_[0]);
+        if (!flips_[0].shown()) tick.flips.back().time_ns = 0;
+    }
+    std::erase_if(presses_, [&](const Press& press) {
+        if (press.time_ns <= clock_ns_) tick.presses.push_back(press);
+        return press.time_ns <= clock_ns_;
+    });
+}
+
+void MemoryRecorder::save(const Attempt& attempt, Moment moment, const Standing& /*standing*/) {
+    if (moment == Moment::began) steps.emplace_back();
+    steps.back() = attempt;
+}
+
+std::vector<Attempt> MemoryRecorder::records() const {
+    std::vector<Attempt> found;
+    std::ranges::copy_if(steps, std::back_inserter(found), [](const Attempt& step) { return !step.record.empty(); });
+    return found;
+}
+
+std::vector<Attempt> MemoryRecorder::finished(std::string_view task) const {
+    std::vector<Attempt> found = records();
+    std::erase_if(found, [&](const Attempt& step) {
+        return step.task != task || step.phase != phase::main || step.outcome != outcome::finished;
+    });
+    return found;
+}
+
+Sitting sitting_of(const Study& study, std::span<const Attempt> history, int first_step) {
+    return {&study, {study.conditions[0].name, 0}, 7, true, {}, history, first_step};
+}
+
+const Value& field(const Attempt& attempt, std::string_view column) {
+    const TaskType& type = attempt.type == "form" ? form_type() : lab().experiment(attempt.type).type();
+    return attempt.record.at(index_of(names_of(type.columns), column));
+}
+
+std::int64_t record_session(const Path& folder, const std::string& participant, FakeDisplay& display,
+                            const std::string& booth, bool resume, bool again) {
+    Store store = lab().open(folder, Store::Access::write);
+    const std::vector<Session> sessions = store.sessions();
+    const SessionRequest request{folder, participant, "", resume, again};
+    const Session* resumed = session_to_resume(sessions, request);
+    const Study study = resumed != nullptr ? study_from(store.design(resumed->design)) : lab().load(folder);
+    Session session = resumed != nullptr ? *resumed : enrol(study, sessions, request, booth);
+    const std::vector<Attempt> history = load_records(store, session.id);
+    const int first_step = next_step(store, session.id);
+    MemoryRecorder recorder;
+    const Standing standing = play(
+        {&study, {session.condition, session.place}, session.seed, false, {}, history, first_step}, display, recorder);
+    store.database().transaction([&] {
+        session.design = store.add_design(to_toml(study, Comments::without));
+        if (resumed == nullptr) store.add_session(session);
+        add_sitting(store, session.id, first_step, {}, {FrameLock::Verdict::locked, 60}, {}, "fake");
+        for (const Attempt& step : recorder.steps) save_step(store, session.id, step);
+        store.database().execute(
+            "UPDATE sessions SET status = ?, trials = ?, pay = ? WHERE id = ?",
+            {standing.complete ? status::complete : status::stopped, standing.trials, standing.pay, session.id});
+    });
+    return session.id;
+}
+
+}  // namespace stakes

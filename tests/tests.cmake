@@ -1,0 +1,32 @@
+foreach(package x11 xtst sdl2 sqlite3 gio-2.0)
+    pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
+endforeach()
+
+file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC cli PkgConfig::x11 PkgConfig::xtst PkgConfig::sdl2 PkgConfig::gio-2.0 loaders)
+target_compile_definitions(test_support PUBLIC STAKES_SOURCE="${PROJECT_SOURCE_DIR}" STAKES_BUILD="${PROJECT_BINARY_DIR}")
+
+add_library(pseudo_serial MODULE tests/end_to_end/preload/pseudo_serial.cpp)
+target_link_libraries(pseudo_serial PRIVATE ${CMAKE_DL_LIBS})
+
+file(GLOB test_sources CONFIGURE_DEPENDS tests/*.cpp tests/*/*_test.cpp)
+add_executable(stakes_tests ${test_sources})
+target_link_libraries(stakes_tests PRIVATE test_support rapidcheck)
+# The tests' own code is slow to optimise, and gains little by it.
+target_compile_options(stakes_tests PRIVATE -O1)
+target_compile_definitions(stakes_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+add_dependencies(stakes_tests stakes pseudo_serial)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS tests/bench/*.cpp)
+add_executable(stakes_bench ${bench_sources})
+target_link_libraries(stakes_bench PRIVATE test_support)
+add_dependencies(stakes_bench stakes)
+
+if(STAKES_SANITIZE MATCHES "fuzzer-no-link")
+    add_executable(stakes_fuzz tests/fuzz/readers.cpp)
+    target_link_options(stakes_fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(stakes_fuzz OBJECT tests/fuzz/readers.cpp)
+endif()
+target_link_libraries(stakes_fuzz PRIVATE test_support)
