@@ -21,11 +21,18 @@ Input::~Input() = default;
 void Input::pump_until(const std::atomic<bool>& done) {
     // The wait is short because a swap on the other thread can take a key off the connection without waking this one.
     constexpr Nanoseconds patience_ns = 250'000;
-    for (; !done; await_input(window_->handle(), patience_ns)) pump();
+    while (!done) {
+        pump();
+        woken_ns_ = await_input(window_->handle(), patience_ns) ? now_ns() : 0;
+    }
 }
 
 void Input::press(Key key, Point at) {
-    const Press press{key, now_ns(), at};
+    // SDL takes some 50 µs to translate a key, so the waking is the better stamp, if it was only just now.
+    constexpr Nanoseconds just_now_ns = 200'000;
+    const Nanoseconds now = now_ns();
+    const Nanoseconds woken = std::exchange(woken_ns_, 0);
+    const Press press{key, now - woken < just_now_ns ? woken : now, at};
     on_press_(press);
     queue_->push(press);
 }

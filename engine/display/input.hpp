@@ -41,6 +41,7 @@ private:
     std::atomic<bool> closed_ = false;
     std::atomic<bool> cursor_allowed_ = false;
     bool cursor_shown_ = false;
+    Nanoseconds woken_ns_ = 0;  // when the connection last had something to read
 };
 
 }  // namespace stakes

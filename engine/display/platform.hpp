@@ -10,7 +10,10 @@ namespace stakes {
 std::unique_ptr<Swapper> wayland_swapper(SDL_Window* window);
 std::unique_ptr<Swapper> glx_swapper(SDL_Window* window);
 
-// Returns as soon as the window's connection has something to read, or after `most_ns`.
-void await_input(SDL_Window* window, Nanoseconds most_ns);
+// Returns true as soon as the window's connection has something to read, or false after `most_ns`.
+bool await_input(SDL_Window* window, Nanoseconds most_ns);
+
+// Drivers free their working memory after every frame. Kept, it need not be faulted in again for the next.
+void keep_freed_memory();
 
 }  // namespace stakes

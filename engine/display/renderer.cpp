@@ -67,7 +67,7 @@ Renderer::Renderer() {
     attribute(0, 4, GL_FLOAT, sizeof(Box), offsetof(Box, centre), 1);
     attribute(1, 1, GL_FLOAT, sizeof(Box), offsetof(Box, corner), 1);
     attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(Box), offsetof(Box, colour), 1);
-    dots_ = make_pass("dot", "screen", "reach");
+    dots_ = make_pass("dot", "screen", "edge");
     attribute(0, 2, GL_FLOAT, sizeof(Point), 0, 0);
     labels_ = make_pass("label", "place", "paint");
     std::array<float, 2> range{};
@@ -95,10 +95,10 @@ void Renderer::draw(const Scene& scene, Size size, double pixels_per_degree) {
 }
 
 void Renderer::draw_dots(const Scene& scene, Size size, float pixels_per_degree) const {
-    // A one-pixel ramp around radius r covers pi (r² + 1/12), so it is centred a little further in.
+    // Coverage falls evenly in the squared distance, from r² - r to r² + r: about a pixel, and exactly the disc's area.
     const float radius = scene.dot_diameter * pixels_per_degree / 2;
-    const float reach = std::sqrt(std::max(0.0F, radius * radius - 1.0F / 12)) + 0.5F;
-    const float sprite = std::ceil(2 * reach + 0.125F);
+
+    const float sprite = std::ceil(2 * std::sqrt(radius * radius + radius) + 0.0625F);
     if (sprite > largest_sprite_)
         fail("dots of {:.0f} pixels are larger than this graphics driver can draw", 2 * radius);
     glEnable(GL_PROGRAM_POINT_SIZE);
@@ -107,7 +107,7 @@ void Renderer::draw_dots(const Scene& scene, Size size, float pixels_per_degree)
     glBindVertexArray(dots_.vertices);
     glUniform4f(dots_.first_uniform, static_cast<float>(size.width), static_cast<float>(size.height), pixels_per_degree,
                 sprite);
-    glUniform1f(dots_.second_uniform, reach);
+    glUniform2f(dots_.second_uniform, (radius + 1) / 2, 0.5F / std::max(radius, 0.01F));
     glDrawArrays(GL_POINTS, 0, upload(dots_.buffer, scene.dots));
 }
 

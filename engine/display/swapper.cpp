@@ -18,12 +18,9 @@ public:
 private:
     Flip swap_and_time() override {
         SDL_GL_SwapWindow(window_);
-        // Drivers may only queue the swap. Touching the new back buffer cannot finish until it has happened.
-        glEnable(GL_SCISSOR_TEST);
-        glScissor(0, 0, 1, 1);
-        glClear(GL_COLOR_BUFFER_BIT);
-        glDisable(GL_SCISSOR_TEST);
-        glFinish();
+        // Drivers may only queue the swap. Reading the new back buffer cannot finish until it has happened.
+        std::uint32_t pixel = 0;
+        glReadPixels(0, 0, 1, 1, GL_BGRA, GL_UNSIGNED_BYTE, &pixel);
         return {.time_ns = now_ns(), .source = TimeSource::swap};
     }
 

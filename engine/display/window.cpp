@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "engine/core/error.hpp"
+#include "engine/display/platform.hpp"
 #include "engine/session/frame_lock.hpp"
 
 namespace stakes {
@@ -90,6 +91,7 @@ void Window::open(const std::string& title, Mode mode, int screen) {
     renderer_name_ =
         fmt::format("{}, {}", SDL_GetCurrentVideoDriver(), reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     if (mode == Mode::tool_window) return SDL_EnableScreenSaver();
+    keep_freed_memory();
     SDL_DisableScreenSaver();
     SDL_StopTextInput();  // or an input method may swallow keys
     SDL_ShowCursor(SDL_DISABLE);

@@ -1,7 +1,5 @@
 #include <glad/gl.h>
 
-#include <SDL.h>
-
 #include <fstream>
 #include <thread>
 
@@ -30,7 +28,7 @@ Names psychtoolbox(const Peers& peers, const char* mode, int amount) {
 
 std::pair<double, double> frame_costs(int dots) {
     const Window window("bench", Window::Mode::stimulus_window);
-    SDL_GL_SetSwapInterval(0);
+    const std::unique_ptr<Swapper> swapper = locked_swapper(window.handle());
     Renderer renderer;
     DotField field = field_of(dots);
     Scene scene;
@@ -44,8 +42,7 @@ std::pair<double, double> frame_costs(int dots) {
         scene.digest();
         renderer.draw(scene, {1024, 768}, pixels_per_degree);
         submitted.push_back(frame < 20 ? missing : to_ms(now_ns() - began));
-        SDL_GL_SwapWindow(window.handle());
-        glFinish();
+        swapper->swap(frame);
         whole.push_back(frame < 20 ? missing : to_ms(now_ns() - began));
     }
     return {quantile(submitted, 0.5), quantile(whole, 0.5)};
