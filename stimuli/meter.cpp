@@ -1,6 +1,7 @@
 #include "stimuli/meter.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/core/strings.hpp"
 #include "stimuli/palette.hpp"
@@ -12,7 +13,9 @@ void draw_meter(Scene& scene, const Meter& meter) {
     constexpr float width = 48;
     constexpr float top = -180;
     constexpr float bottom = 290;
-    const double lowest = std::min(0.0, 2 * meter.criterion - 1);  // a criterion of 0 or less still needs a scale
+    const double lowest = std::min(
+        {0.0, 2 * meter.criterion - 1,
+         meter.can_lose ? -std::ceil(meter.criterion / 2) : 0});  // a criterion of 0 or less still needs a scale
     const auto level = [&](double points) {
         return bottom + (top - bottom) *
                             static_cast<float>(std::clamp((points - lowest) / (meter.criterion - lowest), 0.0, 1.0));
@@ -25,13 +28,15 @@ void draw_meter(Scene& scene, const Meter& meter) {
     const float now = level(meter.total);
 
     scene.boxes.push_back({{x, (top + bottom) / 2}, width + 12, bottom - top + 12, 8, palette::panel});
-    fill(bottom, std::max(was, now), reached ? palette::gain : palette::accent);
+    fill(level(0), level(meter.total > 0 ? std::min(meter.before, meter.total) : meter.total),
+         reached ? palette::gain : palette::accent);
     fill(was, now, meter.total > meter.before ? palette::highlight : palette::loss);
     scene.boxes.push_back({{x, top}, width + 28, 3, 1, palette::ink});
 
     const TextStyle scale{.size = 19, .colour = palette::soft_ink, .weight = 500, .align = Align::start};
     scene.write(plain(meter.criterion, 2), {x + width / 2 + 22, top}, scale);
     scene.write(plain(lowest, 2), {x + width / 2 + 22, bottom}, scale);
+    if (lowest < 0 && meter.criterion > 0) scene.write("0", {x + width / 2 + 22, level(0)}, scale);
     scene.write(plain(meter.total, 2), {x - width / 2 - 20, now},
                 {.size = 27, .colour = palette::ink, .weight = 700, .align = Align::end});
     if (meter.before != meter.total) {

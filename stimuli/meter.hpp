@@ -13,6 +13,7 @@ struct Meter {
     std::string_view bonus;
     std::string_view yes;
     std::string_view no;
+    bool can_lose = false;  // the scale then reaches below 0
 };
 
 // An upright meter from 0 to the criterion, with the last card's step and the bonus sign.

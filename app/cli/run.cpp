@@ -20,7 +20,7 @@ void obey_standard_input(const std::shared_ptr<Controls>& controls) {
     std::thread([controls] {
         for (std::string line; std::getline(std::cin, line);) {
             controls->held = line == "pause";
-            controls->stop = controls->stop || line == "stop";
+            if (line == "stop") controls->stop = true;
         }
         controls->held = false;  // nobody is left to lift a pause
     }).detach();
@@ -59,8 +59,11 @@ struct RunSession : Command {
             tell("Add --resume to the same command to go on.");
             return 0;
         }
+        controls->stop = false;  // from here on it skips the analysis
         try {
-            fit_and_report(lab, store, session, work);
+            fit_and_report(lab, store, session, {work.threads, work.report, &controls->stop});
+        } catch (const Cancelled&) {
+            tell("The session is saved. `stakes fit` makes its fits.");
         } catch (const std::exception& error) {
             fail("the session is saved, but its analysis failed: {}. `stakes fit` tries again.", error.what());
         }

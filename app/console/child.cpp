@@ -43,6 +43,8 @@ std::optional<bool> Child::succeeded() const {
     return g_subprocess_get_successful(process_) == TRUE;
 }
 
-std::string Child::output() const { return std::string(trim(read_file(log_, 64 * megabyte))); }
+std::string Child::output() const {
+    return std::filesystem::exists(log_) ? std::string(trim(read_file(log_, 64 * megabyte))) : "";
+}
 
 }  // namespace stakes

@@ -100,6 +100,11 @@ private:
         desk_.poll();
         ImGui_ImplOpenGL3_NewFrame();
         ImGui_ImplSDL2_NewFrame();
+        // The back end asks for the global position, which SDL fails to update when the pointer jumps.
+        if (SDL_Point at{}; SDL_GetMouseFocus() == window_.handle()) {
+            SDL_GetMouseState(&at.x, &at.y);
+            ImGui::GetIO().MousePos = {static_cast<float>(at.x), static_cast<float>(at.y)};
+        }
         ImGui::NewFrame();
         const ImVec2 size = ImGui::GetIO().DisplaySize;
         ImGui::SetNextWindowPos({});

@@ -147,7 +147,7 @@ private:
     void refresh(Desk& desk, const Draft& draft, std::size_t task) {
         const std::tuple wanted(desk.study_revision, draft.revision(), task);
         if (!draft.valid() || std::exchange(loaded_, wanted) == wanted) return;
-        const std::shared_ptr<const Study> study = draft.study();
+        const std::shared_ptr<const Study>& study = draft.study();
         const StudyTask& shown = study->tasks[task];
         preview_.load(study, task);
         Figure figure = desk.lab->experiment(shown.type).sketch(*shown.settings, study->task_seed(shown));

@@ -17,6 +17,7 @@ void Desk::open(const Path& study, Place at) {
         draft = Draft(*lab, full);
         folder = full;
         session.reset();
+        request = {};
         sessions.clear();
         chosen_kind_.clear();
         data_time_ = {};
@@ -55,7 +56,24 @@ void Desk::start_session(const SessionRequest& wanted) {
     message.clear();
 }
 
+const Session* Desk::started_session() const {
+    const auto found = std::find_if(sessions.rbegin(), sessions.rend(), [&](const Session& each) {
+        return each.participant == request.participant && each.kind == (request.pilot ? kind::pilot : kind::real) &&
+               each.id >= first_new_session;
+    });
+    return found == sessions.rend() ? nullptr : &*found;
+}
+
+bool Desk::anyone_playing() const {
+    return session_running() || std::ranges::count(sessions, status::running, &Session::status) > 0;
+}
+
 void Desk::resume(const Session& stopped) {
+    const auto later = [&](const Session& other) {
+        return other.kind == stopped.kind && other.participant == stopped.participant && other.visit > stopped.visit;
+    };
+    if (std::ranges::any_of(sessions, later))
+        refuse("{} has had a later visit, so this one cannot be resumed", stopped.participant);
     start_session({.participant = stopped.participant, .resume = true, .pilot = stopped.kind == kind::pilot});
     first_new_session = stopped.id;
 }
@@ -117,7 +135,8 @@ bool Desk::watch() {
             };
         });
     }
-    return before != std::pair(draft->revision(), draft->in_conflict());
+    const std::size_t heard = session_running() ? session->output().size() : 0;
+    return std::exchange(heard_, heard) != heard || before != std::pair(draft->revision(), draft->in_conflict());
 }
 
 void Desk::poll() {

@@ -41,7 +41,12 @@ public:
     // Runs `change` as the job, and then shows what it returns.
     void change_data(const std::string& title,
                      const std::function<std::string(const Lab&, const Path&, const Work&)>& change);
+    // The stored session of `request`, or null if it never began.
+    const Session* started_session() const;
     bool session_running() const { return session && !session->succeeded(); }
+    // Whether started from here or not. Heavy work waits, since it could cost the participant frames.
+    bool anyone_playing() const;
+    bool idle() const { return !job.busy() && !anyone_playing(); }
     // Draws the choice among the kinds of session that the study has.
     void choose_kind();
     void tell(std::string news);
@@ -57,6 +62,7 @@ public:
 private:
     std::filesystem::file_time_type data_time_;
     bool was_locked_ = false;
+    std::size_t heard_ = 0;  // bytes of the session's output
     std::string chosen_kind_;
     Job listing_;
 };

@@ -198,9 +198,9 @@ void picture(const Texture& texture, float width) {
     // On whole pixels, or the text in it would blur.
     const ImVec2 at = ImGui::GetCursorScreenPos();
     ImGui::SetCursorScreenPos({std::floor(at.x), std::floor(at.y)});
-    ImGui::Image(reinterpret_cast<ImTextureID>(
-                     std::uintptr_t{texture.name()}),  // NOLINT(performance-no-int-to-ptr): as ImGui asks
-                 {width, width * static_cast<float>(size.height) / static_cast<float>(size.width)});
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui takes a texture's number as a pointer
+    auto* const id = reinterpret_cast<ImTextureID>(std::uintptr_t{texture.name()});
+    ImGui::Image(id, {width, width * static_cast<float>(size.height) / static_cast<float>(size.width)});
 }
 
 bool begin_dialogue(const char* title) {

@@ -38,7 +38,8 @@ public:
         bool stale = std::exchange(kind_, desk.kind) != desk.kind;
         stale = std::exchange(revision_, desk.data_revision) != desk.data_revision || stale;
         const bool searched = look::input("##search", search_, look::px(220), 1, "Find an ID");
-        if (stale && !desk.session_running()) refresh_flags(desk);
+        flags_due_ = flags_due_ || stale;
+        if (!desk.anyone_playing() && std::exchange(flags_due_, false)) refresh_flags(desk);
         if (stale || searched) fill_rows(desk);
         desk.attempt([&] { flagging_.poll(); });
 
@@ -134,16 +135,19 @@ private:
     }
 
     void draw_detail(Desk& desk, const Session& session) {
+        // Edits start afresh if the stored session has changed under them.
+        if (std::exchange(stored_, session) != session) chosen_ = session;
         look::text(session.participant, look::Face::heading);
         look::hint(fmt::format("Session {}, {}, in booth {}", session.id, session.kind, session.booth));
         if (!flags_[session.id].empty()) look::notice(flags_[session.id], look::warning);
+        look::hint("ID");
+        look::input("##id", chosen_.participant, look::px(220));
         look::hint("Notes");
         look::input("##notes", chosen_.notes, -1, 2);
         look::hint("Reason to exclude; leave it empty to include them");
         look::input("##excluded", chosen_.excluded, -1);
-        const bool idle = !desk.job.busy() && !desk.session_running();
-        if (look::button("Save", look::Button::primary,
-                         idle && (chosen_.notes != session.notes || chosen_.excluded != session.excluded))) {
+        const bool idle = desk.idle();
+        if (look::button("Save", look::Button::primary, idle && chosen_ != session)) {
             chosen_.excluded = trim(chosen_.excluded);
             desk.change_data("Saving", [amended = chosen_](const Lab& lab, const Path& folder, const Work&) {
                 amend_session(lab, folder, amended);
@@ -194,8 +198,10 @@ private:
     int revision_ = 0;
     std::vector<Row> rows_;
     bool unsorted_ = false;
+    bool flags_due_ = false;
     Flags flags_;
     Session chosen_;  // with any edits not yet saved
+    Session stored_;
     std::string confirmation_;
     std::optional<Child> replay_;
     PersonView person_;

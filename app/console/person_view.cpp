@@ -11,6 +11,7 @@ void PersonView::draw(Desk& desk, const Session& session) {
     if (session.trials == 0 || session.status == status::running)
         return look::hint("Fits appear once the session has ended with some trials.");
     if (session.uuid != shown_.uuid || session.trials != shown_.trials) {
+        if (desk.anyone_playing()) return look::hint("Fits wait until the running session has ended.");
         shown_ = session;
         view_.clear();
         fitting_.start("Fitting", [this, lab = desk.lab, folder = desk.folder, id = session.id](const Work& work) {

@@ -41,8 +41,7 @@ public:
         look::input("##people", people_, look::px(120), 1, "Usual");
         look::label("");
         for (const Planner& planner : planners()) {
-            if (look::button(planner.title.c_str(), look::Button::primary, !desk.job.busy() && !desk.session_running()))
-                start(desk, study, planner);
+            if (look::button(planner.title.c_str(), look::Button::primary, desk.idle())) start(desk, study, planner);
             ImGui::SameLine();
         }
         ImGui::NewLine();

@@ -18,7 +18,7 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     const Seat seat{study_->task_seed(study_->tasks[task]), 0, 0, study_->pay.money,
                     fill(study_->words.turn_page, {{"key", "Space"}})};
     run_ = design.begin(seat, stage_);
-    for (trial_ = run_->next(0); trial_ && trial_->trial == 0; trial_ = run_->next(0)) {
+    for (trial_ = run_->next(0); trial_->trial == 0; trial_ = run_->next(0)) {
         pages_.push_back(std::move(trial_));
         run_->add({});
     }
@@ -52,8 +52,15 @@ bool Preview::draw(const std::string& wording) {
     const float width = std::floor(ImGui::GetContentRegionAvail().x);
     const int pixels = std::max(16, static_cast<int>(width * ImGui::GetIO().DisplayFramebufferScale.x));
     if (std::exchange(digest_, scene.digest()) != scene.digest() || texture_.size().width != pixels) {
-        if (!renderer_) renderer_.emplace();
-        texture_.draw(*renderer_, scene, {pixels, pixels * 3 / 4}, stage_.pixels_per_degree * pixels / canvas_width);
+        try {
+            if (!renderer_) renderer_.emplace();
+            texture_.draw(*renderer_, scene, {pixels, pixels * 3 / 4},
+                          stage_.pixels_per_degree * pixels / canvas_width);
+        } catch (const std::runtime_error& error) {
+            digest_ = 0;
+            look::notice(error.what(), look::danger);
+            return false;
+        }
     }
     look::picture(texture_, width);
 

@@ -28,11 +28,17 @@ void open_in_browser(const Path& file) {
     g_free(address);
 }
 
+// What results depend on: the data, the exclusion rules in the saved design, and the kind of session.
+using Version = std::tuple<int, int, std::string>;
+Version version_of(const Desk& desk) {
+    return {desk.data_revision, desk.draft ? desk.draft->saved_revision() : 0, desk.kind};
+}
+
 class ResultsScreen : public Screen {
 public:
     void draw(Desk& desk) override {
         look::title("Results");
-        const bool idle = !desk.job.busy() && !desk.session_running();
+        const bool idle = desk.idle();
         desk.choose_kind();
         const auto usable = [&](const Session& each) {
             return each.kind == desk.kind && each.status == status::complete && each.excluded.empty() &&
@@ -56,14 +62,14 @@ public:
             return look::empty_state(
                 "Results are hidden",
                 "They would give the conditions away. Untick \"Hide conditions from me\" on the Run page.");
-        const std::pair wanted(desk.data_revision, desk.kind);
+        const Version wanted = version_of(desk);
         if (wanted != asked_ && idle) analyse(desk);
         if (wanted != shown_) {
             look::empty_state(
-                idle                     ? "Not analysed"
-                : desk.session_running() ? "A session is running"
-                                         : "Analysing…",
-                desk.session_running() ? "Results wait until it has ended, so that it has the machine to itself." : "");
+                idle                    ? "Not analysed"
+                : desk.anyone_playing() ? "A session is running"
+                                        : "Analysing…",
+                desk.anyone_playing() ? "Results wait until it has ended, so that it has the machine to itself." : "");
             if (idle && look::button("Analyse", look::Button::primary)) analyse(desk);
             return;
         }
@@ -72,10 +78,10 @@ public:
 
 private:
     void analyse(Desk& desk) {
-        asked_ = {desk.data_revision, desk.kind};
+        asked_ = version_of(desk);
         desk.job.start("Analysing", [this, asked = asked_, lab = desk.lab, folder = desk.folder](const Work& work) {
-            const auto report = std::make_shared<Report>(
-                compile_study_report(*lab, folder, {.kind = asked.second}, {.most_portraits = 0}, work));
+            const auto report = std::make_shared<Report>(compile_study_report(
+                *lab, folder, {.kind = std::get<std::string>(asked)}, {.most_portraits = 0}, work));
             return [this, asked, report] {
                 shown_ = asked;
                 stamp_ = report->stamp;
@@ -168,8 +174,8 @@ private:
         FindingsView view;
     };
 
-    std::pair<int, std::string> asked_;
-    std::pair<int, std::string> shown_;
+    Version asked_;
+    Version shown_;
     std::string stamp_;
     std::string notes_;
     std::deque<Shown> chapters_;

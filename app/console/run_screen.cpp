@@ -37,9 +37,13 @@ private:
         const std::string_view kind = request_.pilot ? kind::pilot : kind::real;
         if (const std::tuple now(desk.data_revision, desk.draft->revision(), request_.pilot);
             std::exchange(suggested_for_, now) != now) {
-            if (request_.participant == suggested_ || request_.participant == desk.request.participant)
-                request_ = {.participant = next_id(desk.sessions, kind), .pilot = request_.pilot};
-            suggested_ = next_id(desk.sessions, kind);
+            // What was typed for a session that failed to start stays for the next try.
+            const bool used = request_.participant == desk.request.participant && desk.started_session() != nullptr;
+            if (used) request_ = {.pilot = request_.pilot};
+            if (used || request_.participant == suggested_)
+                request_.participant = next_id(desk.sessions, kind, desk.machine.booth);
+            suggested_ = next_id(desk.sessions, kind, desk.machine.booth);
+            if (used) desk.request = {};
             needs_calibration_ = overview(study, study.conditions).degrees > 0;
             overview_ = overview_text(study);
             next_ = balance_of(desk.sessions, kind, desk.machine.booth).next(study, desk.machine.booth).condition;
@@ -119,7 +123,11 @@ private:
         }
         look::label("");
         changed = ImGui::Checkbox("Hide conditions from me", &machine.hide_conditions) || changed;
-        if (changed) desk.attempt([&] { save_machine(machine); });
+        if (changed) {
+            // Read back, so that a refused value does not stay on the screen while sessions use the old one.
+            desk.attempt([&] { save_machine(machine); });
+            desk.attempt([&] { machine = load_machine(); });
+        }
         look::label("Timing");
         if (look::button("Test the display", look::Button::plain, !testing()))
             desk.attempt([&] { timing_.emplace(Names{"timing"}); });

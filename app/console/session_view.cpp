@@ -1,7 +1,5 @@
 #include "app/console/session_view.hpp"
 
-#include <algorithm>
-
 #include "app/console/look.hpp"
 #include "app/lab/checking.hpp"
 #include "app/lab/conducting.hpp"
@@ -59,11 +57,7 @@ void SessionView::glimpse(Desk& desk, const Session& session) {
 void SessionView::draw(Desk& desk) {
     if (!desk.session) return;
     const SessionRequest& request = desk.request;
-    const auto found = std::find_if(desk.sessions.rbegin(), desk.sessions.rend(), [&](const Session& each) {
-        return each.participant == request.participant && each.kind == (request.pilot ? kind::pilot : kind::real) &&
-               each.id >= desk.first_new_session;
-    });
-    const Session* session = found == desk.sessions.rend() ? nullptr : &*found;
+    const Session* session = desk.started_session();
     if (session != nullptr) glimpse(desk, *session);
     look::title(fmt::format("{}{}", request.participant, request.pilot ? " (pilot)" : ""),
                 session == nullptr ? "" : "Condition: " + desk.shown_condition(*session));
@@ -72,6 +66,11 @@ void SessionView::draw(Desk& desk) {
 
 void SessionView::draw_running(Desk& desk, Child& child, const Session* session) {
     fits_shown_ = false;
+    const std::string output = child.output();
+    if (const auto trouble = output.rfind("Cannot save");
+        trouble != std::string::npos && output.find("saved again", trouble) == std::string::npos) {
+        look::notice(split(output.substr(trouble), '\n')[0] + " Do not log out or switch off.", look::danger);
+    }
     const int done = session == nullptr ? 0 : session->trials;
     const bool complete = session != nullptr && session->status == status::complete;
     look::text(session == nullptr ? "Testing the display…"
@@ -84,7 +83,7 @@ void SessionView::draw_running(Desk& desk, Child& child, const Session* session)
     if (look::button(held_ ? "Continue###hold" : "Pause###hold", look::Button::plain, !complete))
         child.send((held_ = !held_) ? "pause" : "continue");
     ImGui::SameLine();
-    if (look::button(complete ? "Close their screen" : "Stop…"))
+    if (look::button(complete ? "Close their screen, or skip the fits" : "Stop…"))
         complete ? child.send("stop") : ImGui::OpenPopup("Stop the session?");
     if (look::begin_dialogue("Stop the session?")) {
         look::text("Every finished trial is saved, and the session can be resumed.");

@@ -59,9 +59,9 @@ private:
         look::text("Play both tasks for two minutes, as a pilot, and see your own fitted models.", look::Face::body,
                    look::soft);
         if (look::button("Play the demo", look::Button::plain, !desk.job.busy())) {
-            desk.job.start("Preparing the demo", [&desk](const Work& work) {
+            desk.job.start("Preparing the demo", [&desk, booth = desk.machine.booth](const Work& work) {
                 const Path demo = demo_study(*desk.lab, work);
-                return [&desk, demo, id = next_id(list_sessions(*desk.lab, demo), kind::pilot)] {
+                return [&desk, demo, id = next_id(list_sessions(*desk.lab, demo), kind::pilot, booth)] {
                     desk.open(demo, Place::run);
                     desk.start_session({.participant = id, .pilot = true});
                 };

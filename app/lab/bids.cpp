@@ -68,7 +68,9 @@ std::vector<Table> event_tables(const Dataset& data, const Person& person, std::
         const double seconds = cell("rt_ms", row).number() / 1000;
         Record cells = data.trials.row(row);
         cells[0] = seconds;  // in place of the step
-        cells.insert(cells.begin(), {onset.empty() ? missing : to_ms(onset.whole() - zero.whole()) / 1000, seconds});
+        cells.insert(cells.begin(),
+                     {onset.empty() ? missing : to_ms(onset.whole() - zero.whole()) / 1000,
+                      std::isnan(seconds) ? cell("sale_frame", row).number() / frames_per_second : seconds});
         runs.back().add(cells);
     }
     return runs;
@@ -89,11 +91,12 @@ void write_bids(Store& store, const Selection& selection, const Path& out, const
                fmt::format("{{\n  \"Name\": {},\n  \"BIDSVersion\": \"1.8.0\",\n  \"DatasetType\": \"raw\",\n  "
                            "\"GeneratedBy\": [{{\"Name\": \"Stakes\", \"Version\": \"{}\"}}]\n}}\n",
                            to_json(title.empty() ? "Untitled study" : title), STAKES_VERSION));
-    write_file(out / "README", fmt::format("{}\n\nBehavioural data exported by Stakes. {}\n\nA run is one unbroken "
-                                           "stretch of a task. Its onsets count from the scanner's key if the "
-                                           "study waited for one, and otherwise from its first trial. A trial's "
-                                           "duration is its response time. The designs are in code/.\n",
-                                           title, join(selection.notes, " ")));
+    write_file(out / "README",
+               fmt::format("{}\n\nBehavioural data exported by Stakes. {}\n\nA run is one unbroken "
+                           "stretch of a task. Its onsets count from the scanner's key if the "
+                           "study waited for one, and otherwise from its first trial. A trial "
+                           "lasts until its response, or until a forced sale. The designs are in code/.\n",
+                           title, join(selection.notes, " ")));
     for (const auto& [id, study] : selection.designs) {
         if (is_plain_name(id)) write_file(out / "code" / ("design-" + id + ".toml"), store.design(id));
     }

@@ -44,6 +44,20 @@ std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const
     return tasks;
 }
 
+void for_each_model(const PlannedTask& task, const PlanOptions& options, Names& notes,
+                    const std::function<void(const std::string&)>& job) {
+    for (const std::string& model : task.models) {
+        try {
+            job(model);
+        } catch (const InputError& error) {
+            if (index_of(options.models, model) >= 0 ||
+                std::string_view(error.what()).find("--parameter") != std::string_view::npos)
+                throw;
+            notes.emplace_back(error.what());
+        }
+    }
+}
+
 Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::string& model,
                        const SimulationOptions& options, const Names& conditions, bool matched, const Work& work) {
     const Study& study = task.study;

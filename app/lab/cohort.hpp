@@ -18,6 +18,11 @@ struct PlannedTask {
 };
 std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options);
 
+// Calls `job` for each of the task's models. A default one that cannot play, as matching cannot with losses, is only
+// noted.
+void for_each_model(const PlannedTask& task, const PlanOptions& options, Names& notes,
+                    const std::function<void(const std::string&)>& job);
+
 // With `matched`, the same people play every one of `conditions`; otherwise they are dealt out among them.
 Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::string& model,
                        const SimulationOptions& options, const Names& conditions, bool matched, const Work& work);

@@ -14,6 +14,7 @@ Draft::Draft(const Lab& lab, const Path& folder) : lab_(&lab), file_(study_file(
 void Draft::adopt(std::string text) {
     text_ = std::move(text);
     ++revision_;
+    if (!changed()) saved_revision_ = revision_;
     syntax_error_.clear();
     try {
         auto study = std::make_shared<Study>(lab_->types());
@@ -86,6 +87,7 @@ void Draft::save() {
     if (in_conflict_) refuse("study.toml was changed by another program, so it was not overwritten");
     if (changed()) write_file(file_, text_);
     saved_ = text_;
+    saved_revision_ = revision_;
 }
 
 Path Draft::revert() {

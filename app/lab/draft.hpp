@@ -20,6 +20,7 @@ public:
     bool valid() const { return study_ && problems_.empty(); }
     bool changed() const { return text_ != saved_; }
     int revision() const { return revision_; }
+    int saved_revision() const { return saved_revision_; }
 
     void set(const SettingPath& path, const std::string& literal);
     void add(const SettingPath& list, const std::string& body);
@@ -52,6 +53,7 @@ private:
     std::string syntax_error_;
     bool in_conflict_ = false;
     int revision_ = 0;
+    int saved_revision_ = 0;
 };
 
 }  // namespace stakes

@@ -93,13 +93,13 @@ Session enrol(const Study& study, std::span<const Session> sessions, const Sessi
     return session;
 }
 
-std::string next_id(std::span<const Session> sessions, std::string_view kind) {
-    std::string id = kind == kind::pilot ? "pilot00" : "p00";
+std::string next_id(std::span<const Session> sessions, std::string_view kind, const std::string& booth) {
+    std::string id = booth + (kind == kind::pilot ? "-pilot00" : "-00");
     std::set<std::string> taken;
     for (const Session& session : sessions) {
         if (session.kind != kind) continue;
         taken.insert(fold(session.participant));
-        if (g_ascii_isdigit(session.participant.back())) id = session.participant;
+        if (session.booth == booth && g_ascii_isdigit(session.participant.back())) id = session.participant;
     }
     do {
         auto digit = id.rbegin();

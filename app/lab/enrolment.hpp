@@ -27,7 +27,8 @@ const Session* session_to_resume(std::span<const Session> sessions, const Sessio
 Session enrol(const Study& study, std::span<const Session> sessions, const SessionRequest& request,
               const std::string& booth);
 
-// The ID after the last of this kind, such as p08 after p07.
-std::string next_id(std::span<const Session> sessions, std::string_view kind);
+// The ID after this booth's last of this kind, such as p08 after p07. The first holds the booth's name, so that
+// booths that take their suggestions can be merged.
+std::string next_id(std::span<const Session> sessions, std::string_view kind, const std::string& booth);
 
 }  // namespace stakes

@@ -58,7 +58,8 @@ std::string merge_summary(const Merged& merged) {
     return fmt::format("{} added, {} brought up to date, {} here already{}; {}.", counted(merged.added, "session"),
                        merged.extended, merged.unchanged,
                        merged.withdrawn > 0 ? fmt::format(", {} withdrawn here and left out", merged.withdrawn) : "",
-                       counted(merged.conflicts.size(), "conflict"));
+                       counted(merged.conflicts.size(), "conflict")) +
+           (merged.adopted.empty() ? "" : ' ' + join(merged.adopted, " "));
 }
 
 std::vector<Session> sessions_of(const Lab& lab, const Path& folder, const std::string& participant,

@@ -35,18 +35,40 @@ void measure(const PlannedTask& task, const std::string& model, const Cohort& co
     }
 }
 
-Summary chance_of_finding(const Measured& measured, int size, int seed) {
-    Random random(seed, "power", size);
-    std::vector<Sample> drawn(measured.groups.size(), Sample(size));
+double share_significant(const std::vector<Sample>& pools, int size, int count, Random& random) {
+    std::vector<Sample> drawn(pools.size(), Sample(size));
     int found = 0;
-    for (int study = 0; study < studies; ++study) {
+    for (int study = 0; study < count; ++study) {
         for (std::size_t group = 0; group < drawn.size(); ++group) {
-            const Sample& pool = measured.groups[group];
-            for (double& value : drawn[group]) value = pool[random.below(static_cast<int>(pool.size()))];
+            for (double& value : drawn[group])
+                value = pools[group][random.below(static_cast<int>(pools[group].size()))];
         }
         found += anova(drawn, false).p < 0.05 ? 1 : 0;
     }
-    return summarise_share(found, studies);
+    return static_cast<double>(found) / count;
+}
+
+// The pool is itself a sample, so the interval adds how much the answer moves when its people are resampled.
+Summary chance_of_finding(const Measured& measured, int size, int seed) {
+    constexpr int resamples = 20;
+    constexpr int studies_each = 100;
+    Random random(seed, "power", size);
+    const double chance = share_significant(measured.groups, size, studies, random);
+    const auto people = static_cast<int>(measured.groups[0].size());
+    std::vector<Sample> pools = measured.groups;
+    Sample chances(resamples);
+    for (double& each : chances) {
+        for (int at = 0; at < people; ++at) {
+            const int person = random.below(people);
+            for (std::size_t group = 0; group < pools.size(); ++group)
+                pools[group][at] = measured.groups[group][person];
+        }
+        each = share_significant(pools, size, studies_each, random);
+    }
+    const double binomial = chance * (1 - chance);
+    const double margin = z_95 * std::sqrt(binomial / studies +
+                                           std::max(0.0, std::pow(summarise(chances).sd, 2) - binomial / studies_each));
+    return {studies, chance, missing, std::max(0.0, chance - margin), std::min(1.0, chance + margin)};
 }
 
 }  // namespace
@@ -112,7 +134,8 @@ Findings power(const Lab& lab, const Study& study, const PlanOptions& options, c
                    names_of(measures),
                    1,
                    0.42}},
-                 {{file, "The chance of p < .05, with its 95% interval over the studies drawn.", std::move(table)}}});
+                 {{file, "The chance of p < .05, with its 95% interval. More simulated participants narrow it.",
+                   std::move(table)}}});
         }
     }
     findings.stamp("Simulated data");

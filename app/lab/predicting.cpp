@@ -16,8 +16,8 @@ Findings predict(const Lab& lab, const Study& study, const PlanOptions& options,
                       3,
                       0.95};
         Table table({"model", "outcome", "condition", "mean", "sd", "lower", "upper"});
-        for (int series = 0; series < std::ssize(task.models); ++series) {
-            const std::string& model = task.models[series];
+        for_each_model(task, options, findings.headlines, [&](const std::string& model) {
+            const int series = index_of(task.models, model);
             const Dataset data = simulate_cohort(lab, task, model, options, conditions, true, work).data;
             std::vector<Estimates> people;
             people.reserve(data.people.size());
@@ -46,9 +46,9 @@ Findings predict(const Lab& lab, const Study& study, const PlanOptions& options,
                 }
                 if (outcome == 0)
                     findings.headlines.push_back(
-                        fmt::format("Simulated {} participants average {} of {}.", model, panel.y.label, join(parts)));
+                        fmt::format("Mean {} of simulated {} participants: {}.", panel.y.label, model, join(parts)));
             }
-        }
+        });
         findings.sections.push_back({"Predictions for " + name,
                                      {fmt::format("The same {} played every condition, with the same parameters.",
                                                   counted(options.participants, "simulated participant"))},

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/lab/cohort.hpp"
-#include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
@@ -125,17 +124,10 @@ Findings recover(const Lab& lab, const Study& study, const PlanOptions& options,
     Findings findings;
     for (const PlannedTask& task : planned_tasks(lab, study, options)) {
         Recovery recovery(task);
-        for (const std::string& model : task.models) {
-            try {
-                const Cohort cohort =
-                    simulate_cohort(lab, task, model, options, names_of(study.conditions), false, work);
-                recovery.add(model, cohort, task.experiment->fit(cohort.data, task.models, work), findings.headlines);
-            } catch (const InputError& error) {
-                // A default model that does not apply, as matching does not to losses, is no mistake of the user's.
-                if (!options.models.empty() || !options.parameters.empty()) throw;
-                findings.headlines.emplace_back(error.what());
-            }
-        }
+        for_each_model(task, options, findings.headlines, [&](const std::string& model) {
+            const Cohort cohort = simulate_cohort(lab, task, model, options, names_of(study.conditions), false, work);
+            recovery.add(model, cohort, task.experiment->fit(cohort.data, task.models, work), findings.headlines);
+        });
         findings.sections.push_back(recovery.finish(options.participants));
     }
     findings.stamp("Simulated data");

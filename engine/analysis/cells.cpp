@@ -14,7 +14,7 @@ std::string canonical(const std::string& text) {
 }
 
 Names blank_codes(const ImportOptions& options) {
-    Names codes{"", "na", "nan", "n/a", "none", "null", "<na>", "#n/a", "undefined"};
+    Names codes{"", "na", "nan", "n/a", "none", "null", "<na>", "#n/a", "undefined", "[]"};
     std::ranges::transform(options.missing, std::back_inserter(codes), canonical);
     return codes;
 }
@@ -84,7 +84,8 @@ Record read_numbers(const Column& column, const ImportOptions& options, bool sem
             refuse("{0}: the {1} \"{2}\" {3}", place(level), column.name, column.levels()[level],
                    number && !mixed ? "is beyond the limit of 10^15"
                    : number         ? "has another decimal mark than the rest of its column"
-                                    : "is not a number. If it marks an empty cell, say so with --missing CODE.");
+                            : "is not a number. Delete the row if it is no trial; if this marks an empty cell, say so "
+                              "with --missing CODE.");
         }
         numbers.emplace_back(number.value_or(missing));
     }

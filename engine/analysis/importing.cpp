@@ -36,6 +36,7 @@ public:
             refuse("{}: {}", read.files[0],
                    read.filtered > 0 ? "--where leaves no rows" : "there are no rows under the header");
         for (std::size_t at = 0; at < read.roles.size(); ++at) {
+            if (read.roles[at].response) response_ = read.roles[at].name;
             if (read.rows.columns[at].size() > 0)
                 cells_[read.roles[at].name] = interpret(read.roles[at], read.rows.columns[at]);
         }
@@ -63,6 +64,8 @@ private:
     int line_of(std::size_t row) const { return read_->rows["line"].value(row).integer(); }
     std::string place(std::size_t row) const { return fmt::format("{}:{}", read_->files[file_of(row)], line_of(row)); }
 
+    bool is_trial(std::size_t row) { return !cells_[response_][row].empty(); }
+
     Cells interpret(const Role& role, const Column& column) const {
         // These are exact: 007 is not 7, and someone's initials may be NA.
         if (role.name == "participant" || role.name == "settings" || role.name == "condition") {
@@ -75,8 +78,10 @@ private:
         }
         if (role.holds == Role::Holds::labels) return {&column, read_labels(column, *options_)};
         ImportOptions options = *options_;
-        // A code such as -1 for a missed answer is an ordinary number in any other column.
-        std::erase_if(options.missing, [&](const std::string& code) { return to_number(code) && !role.response; });
+        // A small code for a missed answer, such as -1, is an ordinary number in any other column.
+        std::erase_if(options.missing, [&](const std::string& code) {
+            return std::abs(to_number(code).value_or(infinity)) < 99 && !role.response;
+        });
         return {&column, read_numbers(column, options, read_->semicolons, [&](int level) {
                     std::size_t row = 0;
                     while (column.level(row) != level) ++row;
@@ -101,16 +106,27 @@ private:
     std::vector<Rows> by_participant() {
         const Cells& ids = cells_["participant"];
         std::vector<Rows> people(ids.by_level.size());
-        const auto response = std::ranges::find_if(read_->roles, &Role::response);
+
         for (std::uint32_t row = 0; row < rows_; ++row) {
             if (!ids[row].empty()) {
                 people[ids.column->level(row)].push_back(row);
-            } else if (response != read_->roles.end() && !cells_[response->name][row].empty()) {
-                refuse("{}: this row has a {} but no participant. Fill in the ID on every row.", place(row),
-                       response->name);
+            } else if (is_trial(row)) {
+                refuse("{}: this row has a {} but no participant. Fill in the ID, or delete the row if it is no trial.",
+                       place(row), response_);
             }
         }
-        std::erase_if(people, [](const Rows& rows) { return rows.empty(); });
+        // A line such as "Total" under the table is nobody.
+        const bool from_column = !read_->headers[0].empty();
+        std::erase_if(people, [&](const Rows& rows) {
+            return rows.empty() || (from_column && rows.size() == 1 && !is_trial(rows[0]));
+        });
+        if (people.size() > 5 && std::ranges::all_of(people, [](const Rows& rows) { return rows.size() == 1; }) &&
+            from_column) {
+            refuse(
+                "{}: column {} differs on every row, so it names no participants. Name the right one with --column "
+                "participant=NAME, or none with --column participant=",
+                read_->files[0], read_->headers[0]);
+        }
         std::map<std::string, std::string> spellings;
         for (const Rows& rows : people) {
             const std::string id = ids[rows[0]].text();
@@ -171,6 +187,14 @@ private:
             Rows numbered;
             std::copy_if(from, to, std::back_inserter(numbered),
                          [&](std::uint32_t row) { return !trial[row].empty(); });
+            const auto stray =
+                std::find_if(from, to, [&](std::uint32_t row) { return trial[row].empty() && is_trial(row); });
+            if (!numbered.empty() && stray != to) {
+                refuse(
+                    "{}: this row has a {} but no trial number. If such rows are practice, leave them out with --where "
+                    "'{}!='",
+                    place(*stray), response_, read_->headers[3]);
+            }
             const auto number = [&](std::uint32_t row) { return trial[row].number(); };
             const auto restart = std::ranges::adjacent_find(numbered, std::greater_equal(), number);
             if (restart != numbered.end()) {
@@ -229,6 +253,7 @@ private:
     const TrialFiles* read_;
     const ImportOptions* options_;
     std::size_t rows_;
+    std::string response_;  // the role without which a row is no trial
     std::map<std::string, Cells, std::less<>> cells_;
     std::map<std::string, std::shared_ptr<const Task>> designs_;
     Rows order_;

@@ -1,14 +1,14 @@
 #include "engine/core/attempt.hpp"
 
+#include <algorithm>
+
 namespace stakes {
 
 void Attempt::accept(const Press& press) {
-    for (auto logged = presses.rbegin(); logged != presses.rend(); ++logged) {
-        if (logged->time_ns == press.time_ns && logged->key == press.key) {
-            logged->accepted = true;
-            return;
-        }
-    }
+    const auto logged = std::find_if(presses.rbegin(), presses.rend(), [&](const auto& other) {
+        return other.time_ns == press.time_ns && other.key == press.key;
+    });
+    if (logged != presses.rend()) logged->accepted = true;
 }
 
 void Attempt::conclude(Record values, std::string_view how) {

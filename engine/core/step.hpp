@@ -18,6 +18,8 @@ public:
     virtual bool step(const Tick& tick, Attempt& attempt) = 0;
     virtual void draw(Scene& scene) const = 0;
 
+    // Escape has cut it short, before it had a record. It may conclude with one.
+    virtual void abandon(Attempt& /*attempt*/) const {}
     // Whether it must hear a key that is no task key. Such keys are journalled, but not logged.
     virtual bool wants(Key /*key*/) const { return false; }
     // Whether a pause must wait, because the participant is in the middle of something.

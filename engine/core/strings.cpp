@@ -64,7 +64,10 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 std::string fill(std::string text, std::initializer_list<std::pair<std::string_view, std::string>> values) {
-    for (const auto& [name, value] : values) text = replace_all(std::move(text), fmt::format("{{{}}}", name), value);
+    // Among right-to-left letters, which start with these bytes, -10 would read 10- unless it is isolated.
+    const bool isolate = std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0xD6 && byte <= 0xDF; });
+    for (const auto& [name, value] : values)
+        text = replace_all(std::move(text), fmt::format("{{{}}}", name), isolate ? "\u2068" + value + "\u2069" : value);
     return text;
 }
 

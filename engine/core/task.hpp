@@ -38,10 +38,11 @@ struct Seat {
 class Run {
 public:
     virtual ~Run() = default;
-    // What to show now, or null at the end. `step` is unique in the session, and keys the attempt's randomness.
+    // What to show now, while it is not done. `step` is unique in the session, and keys the attempt's randomness.
     virtual std::unique_ptr<Step> next(int step) = 0;
     // Hears of each attempt that has a record, and of each page that was turned in this sitting.
     virtual void add(const Attempt& attempt) = 0;
+    virtual bool done() const = 0;
     virtual double money() const = 0;
     virtual std::string summary() const = 0;  // for the closing screen
 };

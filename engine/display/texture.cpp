@@ -29,6 +29,8 @@ void Texture::draw(Renderer& renderer, const Scene& scene, Size size, double pix
     allocate(size, nullptr);
     std::array<GLuint, 2> targets{};
     glGenFramebuffers(2, targets.data());
+    // Deleting them also puts the window back as the target, even if drawing throws.
+    const std::shared_ptr<void> release(nullptr, [&](void*) { glDeleteFramebuffers(2, targets.data()); });
     glBindFramebuffer(GL_FRAMEBUFFER, targets[0]);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, drawn.name_, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
@@ -37,7 +39,6 @@ void Texture::draw(Renderer& renderer, const Scene& scene, Size size, double pix
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, targets[1]);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name_, 0);
     glBlitFramebuffer(0, 0, size.width, size.height, 0, size.height, size.width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glDeleteFramebuffers(2, targets.data());
 }
 
 Bitmap Texture::read() const {

@@ -42,10 +42,9 @@ Agenda::Agenda(const Sitting& sitting) : sitting_(&sitting), study_(sitting.stud
 std::unique_ptr<Step> Agenda::next(Attempt& attempt) {
     on_turned_ = nullptr;
     if (auto step = opening(attempt)) return step;
-    for (; part_ < parts_.size() && consented_ != false; ++part_) {
-        if (auto step = from_task(parts_[part_], attempt)) return step;
+    for (Part& part : parts_) {
+        if (!part.run->done() && consented_ != false) return from_task(part, attempt);
     }
-    attempt.task.clear();
     return ending();
 }
 
@@ -76,7 +75,7 @@ std::unique_ptr<Step> Agenda::opening(Attempt& attempt) {
 std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
     attempt.task = part.task->name;
     std::unique_ptr<Step> step = part.run->next(attempt.step);
-    if (!step || step->trial == 0) return step;
+    if (step->trial == 0) return step;
     if (sitting_->stage.visible) {
         const SessionWords& words = study_->words;
         if (part.explanation) {
@@ -137,7 +136,8 @@ void Agenda::add(const Attempt& attempt) {
 Standing Agenda::standing() const {
     double earned = 0;
     for (const Part& part : parts_) earned += part.run->money();
-    return {trials_, study_->pay.total(earned), part_ == parts_.size()};
+    return {trials_, study_->pay.total(earned),
+            std::ranges::all_of(parts_, [](const Part& part) { return part.run->done(); })};
 }
 
 }  // namespace stakes

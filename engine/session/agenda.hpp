@@ -39,7 +39,7 @@ private:
     std::size_t consent_pages_ = 0;
     std::optional<bool> consented_;
     std::size_t answered_ = 0;
-    std::size_t part_ = 0;
+
     std::size_t debrief_pages_ = 0;
     int trials_ = 0;
     bool scanner_started_ = false;

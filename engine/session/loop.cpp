@@ -75,6 +75,8 @@ private:
         tick_.flips.clear();
         for (bool recorded = false;;) {
             const bool going = step.step(tick_, attempt_);
+            const bool escaped = std::ranges::count(tick_.presses, Key::escape, &Press::key) > 0;
+            if (going && escaped && attempt_.record.empty()) step.abandon(attempt_);
             if (!recorded && !attempt_.record.empty()) {
                 recorded = true;
                 agenda_.add(attempt_);
@@ -82,7 +84,7 @@ private:
             }
             if (!going) return Parting::over;
             if (tick_.situation.closed) return Parting::closed;
-            if (std::ranges::count(tick_.presses, Key::escape, &Press::key) > 0) return Parting::escape;
+            if (escaped) return Parting::escape;
             if (calls_for_pause(tick_.situation) && !step.busy() && !agenda_.standing().complete) return Parting::pause;
             if (sitting_->stage.visible) {
                 scene_.clear();

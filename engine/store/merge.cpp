@@ -72,7 +72,10 @@ private:
     }
 
     void add(const Session& theirs) {
-        if (!identities_.insert(identity_of(theirs)).second) {
+        // If the first visits are two people's, so are the later ones.
+        const std::pair person(theirs.kind, fold(theirs.participant));
+        if (strangers_.contains(person) || !identities_.insert(identity_of(theirs)).second) {
+            strangers_.insert(person);
             return conflict(
                 theirs,
                 fmt::format(
@@ -123,7 +126,8 @@ private:
         return true;
     }
 
-    void reconcile(Session ours, const Session& theirs) {
+    void reconcile(const Session& stored, const Session& theirs) {
+        Session ours = stored;
         bool changed = false;
         if (!within("other", theirs.id, "main", ours.id)) {
             if (!within("main", ours.id, "other", theirs.id))
@@ -138,6 +142,8 @@ private:
             if ((theirs.*field).empty() || ours.*field == theirs.*field) continue;
             if ((ours.*field).empty()) {
                 ours.*field = theirs.*field;
+                result_.adopted.push_back(
+                    fmt::format("{} took the {} \"{}\" from the other copy.", ours.participant, name, theirs.*field));
                 changed = true;
             } else {
                 conflict(ours, fmt::format("has the {} \"{}\" in the other copy. This copy's was kept.", name,
@@ -154,6 +160,7 @@ private:
     std::map<std::string, std::string> columns_;  // by table, apart from `session`
     std::map<std::string, Session> by_uuid_;
     std::set<Identity> identities_;
+    std::set<std::pair<std::string, std::string>> strangers_;
     Merged result_;
 };
 

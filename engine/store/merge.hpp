@@ -9,6 +9,7 @@ struct Merged {
     std::size_t extended = 0;  // sessions that went on, or were annotated, in the other copy
     std::size_t unchanged = 0;
     std::size_t withdrawn = 0;
+    Names adopted;    // exclusions and notes
     Names conflicts;  // left as they were
 };
 

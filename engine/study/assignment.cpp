@@ -6,9 +6,14 @@
 
 namespace stakes {
 
+void Balance::take(const Assignment& assignment) {
+    places_[assignment.condition].insert(assignment.place);
+    ++people_[assignment.condition];
+}
+
 int Balance::count(const std::string& condition) const {
-    const auto found = places_.find(condition);
-    return found == places_.end() ? 0 : static_cast<int>(found->second.size());
+    const auto found = people_.find(condition);
+    return found == people_.end() ? 0 : found->second;
 }
 
 Assignment Balance::next(const Study& study, std::string_view booth) const {
@@ -23,7 +28,7 @@ Assignment Balance::next_in(const std::string& condition) const {
     const auto found = places_.find(condition);
     if (found == places_.end()) return {condition, 0};
     const std::set<int>& taken = found->second;
-    int place = *taken.rbegin() + 1 == std::ssize(taken) ? count(condition) : 0;
+    int place = *taken.rbegin() + 1 == std::ssize(taken) ? static_cast<int>(taken.size()) : 0;
     while (taken.contains(place)) ++place;
     return {condition, place};
 }

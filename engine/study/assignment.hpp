@@ -15,7 +15,7 @@ struct Assignment {
 // The places that a booth's sessions hold. A stopped or excluded session holds none, so the next person takes it.
 class Balance {
 public:
-    void take(const Assignment& assignment) { places_[assignment.condition].insert(assignment.place); }
+    void take(const Assignment& assignment);
     int count(const std::string& condition) const;
 
     // One of the emptiest conditions, at random: the same as random blocks, but it also mends gaps.
@@ -24,6 +24,7 @@ public:
 
 private:
     std::map<std::string, std::set<int>> places_;
+    std::map<std::string, int> people_;  // more than the places, if someone resumed after theirs was given away
 };
 
 }  // namespace stakes

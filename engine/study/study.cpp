@@ -25,7 +25,9 @@ void check_name(SettingVisitor& visitor, const std::vector<Item>& items, std::si
 
 void Pay::describe(SettingVisitor& visitor) {
     visitor.field(wording("money", "How a sum of money is written, such as \"{amount} €\".", {"amount"}), &money);
-    visitor.field({"base", "Paid for taking part, on top of what the tasks earn.", "money", 0, 1e6}, &base);
+    visitor.field(
+        {"base", "Paid for taking part, on top of what the tasks earn. Losses never come out of it.", "money", 0, 1e6},
+        &base);
     visitor.field({"floor", "Nobody is paid less than this in all.", "money", 0, 1e6}, &floor);
 }
 

@@ -14,7 +14,7 @@ struct Pay {
     double base = 0;
     double floor = 0;
 
-    double total(double earned) const { return std::round(std::max(floor, base + earned) * 100) / 100; }
+    double total(double earned) const { return std::round(std::max(floor, base + std::max(0.0, earned)) * 100) / 100; }
     std::string text(double amount) const { return Seat{.money = money}.as_money(amount); }
     void describe(SettingVisitor& visitor);
 };

@@ -53,6 +53,10 @@ void FitSettings::describe(SettingVisitor& visitor) {
 void Words::describe(SettingVisitor& visitor) {
     const Names facts{"trials", "decks", "min", "max", "keys", "criterion", "bonus", "total"};
     visitor.field(wording("instructions", "Pages before the task.", facts), &instructions);
+    visitor.field(
+        wording("point_pay",
+                "Added to the last of them, if points pay. {money} is what 100 more points, as shown, add.", {"money"}),
+        &point_pay);
     visitor.field(wording("before_practice", "The page before the practice.", facts), &before_practice);
     visitor.field(wording("before_main", "The page after it.", facts), &before_main);
     visitor.field(wording("prompt", "Above the decks."), &prompt);
@@ -64,6 +68,7 @@ void Words::describe(SettingVisitor& visitor) {
     visitor.field(wording("no", "On the sign."), &no);
     visitor.field(wording("won", "On the closing screen, with the bonus.", facts), &won);
     visitor.field(wording("missed", "On the closing screen, without it.", facts), &missed);
+    visitor.field(wording("earned", "Added to either, if points pay.", {"money"}), &earned);
 }
 
 void Design::describe(SettingVisitor& visitor) {

@@ -36,6 +36,7 @@ struct Words {
         "Drawing a card\nEach deck has its key shown under it. Press {keys} to draw from that deck.\n\nThe meter on "
         "the right "
         "adds up your points. If you end with {criterion} or more, you win a bonus of {bonus}."};
+    std::string point_pay = "Your points also earn money: each 100 more points add {money}.";
     std::string before_practice =
         "First, a short practice\nThese decks are only for practice. They tell you nothing about the real ones, and "
         "their points do not count.";
@@ -48,6 +49,7 @@ struct Words {
     std::string yes = "Yes";
     std::string no = "No";
     std::string won = "You collected {total} points in the card game, and won the bonus of {bonus}.";
+    std::string earned = "Your points are worth {money}.";
     std::string missed = "You collected {total} points in the card game. The bonus needed {criterion}.";
 
     void describe(SettingVisitor& visitor);

@@ -50,12 +50,17 @@ std::size_t check_choices(const Import& import) {
         if (counts[choice.level(row)]++ == 0) first_rows[choice.level(row)] = row;
         ++used;
     }
+    // 0 for no answer, beside decks that count from 1, shows as a choice that never earns anything.
+    std::vector<bool> earns(decks.size());
+    for (std::size_t row = 0; row < choice.size(); ++row) {
+        if (!choice.empty(row) && !reward.empty(row) && reward.number(row) != 0) earns[choice.level(row)] = true;
+    }
     const bool vouched = import.options->decks > 0 || import.data.trials.find("decks") != nullptr;
     for (std::size_t deck = 0; deck < decks.size() && decks.size() > 2 && !vouched; ++deck) {
         const double fair_shares = static_cast<double>(counts[deck] * decks.size()) / static_cast<double>(used);
         const double number = to_number(decks[deck]).value_or(0);
         const bool like_a_code =
-            number < 0 || number >= 99 ||
+            !earns[deck] || number < 0 || number >= 99 ||
             index_of(Names{"miss", "missed", "timeout", "noresponse", "-", "."}, fold(decks[deck])) >= 0;
         if (fair_shares >= (like_a_code ? 0.6 : 0.07)) continue;
         refuse(
@@ -66,8 +71,8 @@ std::size_t check_choices(const Import& import) {
     for (std::size_t row = 0; row < choice.size(); ++row) {
         if (choice.empty(row) || !reward.empty(row)) continue;
         refuse(
-            "{}: this trial has the choice {} but no reward. If that choice marks a missed trial, name it with "
-            "--missing.",
+            "{}: this trial has the choice {} but no reward. Fill the reward in, or empty the choice if the trial "
+            "was missed. If that choice is the file's code for a missed trial, name it with --missing.",
             import.place(row), choice.text(row));
     }
     return used;
@@ -79,6 +84,24 @@ void each_draw(const Dataset& data, const Person& person, Visit visit) {
     for (std::size_t row = person.first; row < person.first + person.count; ++row) {
         if (!choice.empty(row)) visit(row);
     }
+}
+
+// A column called points is as often the score so far as the card.
+void refuse_running_total(const Import& import) {
+    if (std::ranges::any_of(import.options->columns,
+                            [](const std::string& flag) { return flag.starts_with("reward="); }))
+        return;
+    const Column& reward = import.data.trials["reward"];
+    const auto only_rises = [&](const Person& person) {
+        Sample points;
+        each_draw(import.data, person, [&](std::size_t row) { points.push_back(reward.number(row)); });
+        return std::ranges::is_sorted(points) && std::unique(points.begin(), points.end()) - points.begin() >= 8;
+    };
+    if (!std::ranges::all_of(import.data.people, only_rises)) return;
+    refuse(
+        "{}: the rewards never fall, so they look like a running total. Name the column of each trial's own reward "
+        "with --column reward=NAME.",
+        import.files[0]);
 }
 
 void settle_ranges(Import& import) {
@@ -179,6 +202,7 @@ void adopt_trials(Import& import) {
                                        counted(import.data.people.size(), "participant"),
                                        counted(import.data.conditions.size(), "condition"), join(decks),
                                        counted(used, "trial"), import.data.trials.rows() - used));
+    refuse_running_total(import);
     settle_ranges(import);
     settle_decks(import);
 }

@@ -21,8 +21,12 @@ public:
 
     std::unique_ptr<Step> next(int /*step*/) override {
         const Words& words = design_->words;
-        if (main_.drawn == design_->trials) return nullptr;
-        if (pages_ < words.instructions.size()) return page(words.instructions[pages_]);
+
+        if (pages_ < words.instructions.size()) {
+            const bool last = pages_ + 1 == words.instructions.size();
+            return page(words.instructions[pages_] +
+                        (last ? if_points_pay(words.point_pay, 100 / design_->scale) : ""));
+        }
         const bool practising = practice_.drawn < design_->practice_trials;
         if (!announced_ && (practising || (design_->practice_trials > 0 && main_.drawn == 0)))
             return page(practising ? words.before_practice : words.before_main);
@@ -58,12 +62,14 @@ public:
         if (attempt.phase != phase::main && practice_.drawn == design_->practice_trials) announced_ = false;
     }
 
-    double money() const override { return design_->money(main_.total, main_.drawn == design_->trials); }
+    bool done() const override { return main_.drawn == design_->trials; }
+    double money() const override { return design_->money(main_.total, done()); }
 
     std::string summary() const override {
         const bool won =
             design_->shown(main_.total, main_.drawn) >= design_->shown(design_->criterion, design_->trials);
-        return with_facts(won ? design_->words.won : design_->words.missed);
+        return with_facts(won ? design_->words.won : design_->words.missed) +
+               if_points_pay(design_->words.earned, main_.total);
     }
 
 private:
@@ -78,6 +84,12 @@ private:
             design_->reward_max,
             design_->reward_min +
                 std::floor(Random(seat_.study_seed, "practice", practice_.drawn, deck).uniform() * (range + 1)));
+    }
+
+    std::string if_points_pay(const std::string& text, double adjusted_points) const {
+        return design_->money_per_point == 0
+                   ? ""
+                   : ' ' + fill(text, {{"money", seat_.as_money(adjusted_points * design_->money_per_point)}});
     }
 
     std::string with_facts(const std::string& text) const {

@@ -110,7 +110,8 @@ void Trial::draw(Scene& scene) const {
     }
     const double before = design.shown(setup_.total, trial - 1);
     draw_meter(scene, {design.shown(setup_.criterion, setup_.trials), before,
-                       face_up ? design.shown(setup_.total + card_, trial) : before, words.bonus, words.yes, words.no});
+                       face_up ? design.shown(setup_.total + card_, trial) : before, words.bonus, words.yes, words.no,
+                       design.shown(design.reward_min) < 0});
     scene.write(fill(phase == phase::main ? words.progress : words.practice,
                      {{"trial", plain(trial)}, {"trials", plain(setup_.trials)}}),
                 {-110, 344}, {.size = 19, .colour = palette::soft_ink, .weight = 500});

@@ -44,7 +44,7 @@ struct Words {
         "First, a short practice\nThese rounds do not count. After each one you will see what the market was when you "
         "sold.";
     std::string block =
-        "Block {block} of {blocks}\nIn the next {trials} rounds, the drift is {motion} ({coherence} of the dots), and "
+        "Block {block} of {blocks}\nIn this block, the drift is {motion} ({coherence} of the dots), and "
         "the cost of "
         "waiting is {cost_level} ({cost} points a second).\n\nRest for as long as you like before you go on.";
     std::string cue = "Waiting costs {cost} a second";

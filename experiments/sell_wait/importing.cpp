@@ -40,6 +40,11 @@ std::size_t check_frames(const Import& import, const Person& person) {
                    import.place(person.first + at), name, std::isnan(frame) ? "empty" : plain(frame), least, most,
                    settings);
         };
+        if (std::isnan(sales[at]) && !std::isnan(switches[at])) {
+            refuse(
+                "{}: this trial has no sale_frame. Write a forced sale as frame {}; leaving it out would bias the fit.",
+                import.place(person.first + at), market.frames);
+        }
         if (std::isnan(sales[at])) continue;
         check("sale_frame", sales[at], 1, market.frames, "--set frames=N");
         check("switch_frame", switches[at], market.earliest, market.latest,
@@ -99,6 +104,11 @@ void adopt_trials(Import& import) {
             import.files[0]);
     }
     const Market& market = design.market;
+    if (design.model_cost(all_costs[0]) * market.frames > 10 * (market.good_reward - market.bad_reward)) {
+        import.notes.push_back(fmt::format(
+            "At a cost of {} a frame, nobody should wait at all. Is that the cost of one frame, and not of a second?",
+            all_costs[0]));
+    }
     import.notes.push_back(
         fmt::format("{}; {} used, and {} without a sale frame skipped. The design is taken to have {} frames, a switch "
                     "on frame {} to {}, and rewards of {} and {}; --set changes that.",

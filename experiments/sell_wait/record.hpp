@@ -28,6 +28,7 @@ enum Index {
 
 constexpr std::string_view too_early = "too_early";  // outcomes
 constexpr std::string_view repeated = "repeated";
+constexpr std::string_view abandoned = "abandoned";
 constexpr std::string_view motion_check = "motion_check";  // a phase
 
 inline const char* state_name(bool good) { return good ? "good" : "bad"; }

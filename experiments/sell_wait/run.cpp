@@ -32,7 +32,7 @@ public:
 
     std::unique_ptr<Step> next(int step) override {
         const Words& words = design_->words;
-        if (left_.empty()) return nullptr;
+
         if (!motion_.done())
             return motion_explained_ ? motion_.next(step) : page(motion_.with_keys(words.check_instructions));
         if (turned_ < pages_.size()) return page(with_facts(pages_[turned_]));
@@ -56,15 +56,21 @@ public:
         if (attempt.outcome == too_early || left_.empty()) return;
         const Item item = left_.front();
         left_.pop_front();
+        const auto put_back = [&] {
+            left_.insert(std::ranges::find_if(left_, [&](const Item& later) { return later.block != item.block; }),
+                         item);
+        };
         last_block_ = item.block;
         if (item.block == 0) return;
+        if (attempt.outcome == abandoned) return put_back();
         // A trial that is to be repeated still pays: the participant has seen its payoff.
         total_ = attempt.record.at(column::total).number();
         if (attempt.outcome != repeated) return void(++finished_);
         repeated_[item.number] = true;
-        left_.insert(std::ranges::find_if(left_, [&](const Item& later) { return later.block != item.block; }), item);
+        put_back();
     }
 
+    bool done() const override { return left_.empty(); }
     double money() const override { return total_ * design_->money_per_point; }
 
     std::string summary() const override {

@@ -17,7 +17,10 @@ Showing::Showing(const Design& design, const Stage& stage, double coherence, int
 void Showing::step(const Tick& tick, int direction, Attempt& attempt) {
     frame_ = tick.frame;
     for (const Flip& flip : tick.flips) {
-        if (flip.frame >= end_ && flip.shown() && !gone_ns_) gone_ns_ = flip.time_ns;
+        if (flip.frame >= end_ && flip.shown() && !gone_ns_) {
+            gone_ns_ = flip.time_ns;
+            gone_frame_ = flip.frame - onset_ + 1;
+        }
         if (flip.frame >= onset_ && flip.frame < end_)
             attempt.frames.push_back({flip.frame - onset_ + 1, flip, field_ ? signal_dots_[flip.frame - onset_] : 0});
     }
@@ -59,18 +62,21 @@ int Showing::dropped_frames(const Attempt& attempt) const {
     const int hold = stage_->refreshes_per_frame;
     std::int64_t dropped = gone_ns_ ? 0 : end_ - onset_ - std::ssize(attempt.frames);
     const ShownFrame* last = nullptr;
+    const auto count_lost_before = [&](int frame, Nanoseconds time_ns) {
+        if (last == nullptr) return;
+        const Nanoseconds refreshes = (time_ns - last->flip.time_ns + frame_ns / hold / 2) / (frame_ns / hold);
+        dropped += std::max<Nanoseconds>(0, refreshes - Nanoseconds{frame - last->frame} * hold);
+    };
     for (const ShownFrame& frame : attempt.frames) {
         if (!frame.flip.shown()) {
             ++dropped;
             continue;
         }
-        if (last != nullptr) {
-            const Nanoseconds refreshes =
-                (frame.flip.time_ns - last->flip.time_ns + frame_ns / hold / 2) / (frame_ns / hold);
-            dropped += std::max<Nanoseconds>(0, refreshes - Nanoseconds{frame.frame - last->frame} * hold);
-        }
+        count_lost_before(frame.frame, frame.flip.time_ns);
         last = &frame;
     }
+    // The last frame can freeze too, and be what the participant answers.
+    if (gone_ns_) count_lost_before(gone_frame_, *gone_ns_);
     return static_cast<int>(std::min<std::int64_t>(dropped, never));
 }
 

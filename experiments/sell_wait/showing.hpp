@@ -39,6 +39,7 @@ private:
     int end_;
     int frame_ = 0;
     std::optional<Nanoseconds> gone_ns_;
+    int gone_frame_ = 0;  // counted on from the frames of motion
 };
 
 }  // namespace stakes::sell_wait

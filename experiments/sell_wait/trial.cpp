@@ -78,15 +78,26 @@ int Trial::wake() const {
     return frame_ < showing_.onset() ? showing_.onset() : showing_.end();
 }
 
+Record Trial::planned_record() const {
+    const Item& planned = item();
+    Record record{planned.block,     planned.number, state_name(planned.good_first),
+                  planned.coherence, planned.cost,   planned.switch_frame};
+    record.resize(task_type().columns.size());
+    return record;
+}
+
+// Someone who has watched part of a trial would know it if it came again at once, so it goes to the end of its block.
+void Trial::abandon(Attempt& attempt) const {
+    if (frame_ > showing_.onset()) attempt.conclude(planned_record(), abandoned);
+}
+
 void Trial::settle(Attempt& attempt) {
     const Design& design = *setup_.design;
     const Item& planned = item();
     const auto gone_ns = showing_.gone_ns();
     forced_ = !press_ || (gone_ns && press_->time_ns >= *gone_ns);
     sale_frame_ = forced_ ? design.market.frames : showing_.on_screen(press_->time_ns, attempt);
-    Record record{planned.block,     planned.number, state_name(planned.good_first),
-                  planned.coherence, planned.cost,   planned.switch_frame};
-    record.resize(task_type().columns.size());
+    Record record = planned_record();
     if (!forced_) record[column::press_ns] = press_->time_ns;
     if (sale_frame_ <= 0) {
         attempt.conclude(std::move(record), too_early);

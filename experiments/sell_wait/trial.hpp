@@ -26,6 +26,7 @@ public:
     void draw(Scene& scene) const override;
     bool busy() const override { return frame_ >= showing_.onset() && state_ != State::pause; }
     int wake() const override;
+    void abandon(Attempt& attempt) const override;
     bool answered_by(Key key) const override { return key == key_ || (is_button(key) && !is_button(key_)); }
 
     // For a simulated participant.
@@ -35,6 +36,7 @@ public:
 private:
     enum class State { running, saving, feedback, too_early, pause };
 
+    Record planned_record() const;
     void settle(Attempt& attempt);
     void enter(State state, int frames);
     void draw_feedback(Scene& scene) const;

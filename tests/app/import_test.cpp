@@ -91,6 +91,7 @@ TEST_CASE("files as people save them give the clean file's fits") {
               {"--column", "participant=who", "--column", "choice=picked", "--column", "reward=won"}},
              {encoded(as_text(), "WINDOWS-1252"), {"--encoding", "WINDOWS-1252"}},
              {encoded(as_text("\t"), "UTF-16"), {"--encoding", "UTF-16"}},
+             {as_text() + "Total,,,432\n", {}},
              {join(lines, "\n"), {}}}) {
         CAPTURE(text.substr(0, 120));
         CHECK(fit(text, flags).out == clean.out);
@@ -123,6 +124,13 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
              {encoded(as_text(), "WINDOWS-1252"), "f.csv:32: this is not UTF-8 text"},
              {"sale_frame,first_state,switch_frame,coherence,cost\n200,good,5,0.4,0.002\n",
               "f.csv:2: the sale_frame is 200"},
+             {as_text() + "007,,1,4\n", "f.csv:62: this row has a choice but no trial number"},
+             {as_text(",", [](Names& row, bool first) { row[3] = first ? "points" : row[1]; }), "running total"},
+             {as_text(",", [](Names& row, bool first) { row[0] = first ? "id" : row[0] + row[1]; }),
+              "differs on every row"},
+             {as_text(",", choices({"1", "2", "3"}, "0")), "--missing=0"},
+             {"sale_frame,first_state,switch_frame,coherence,cost\n,good,5,0.4,0.002\n",
+              "Write a forced sale as frame 180"},
              {"", "is empty"}}) {
         const Ended ended = fit(text);
         CHECK(ended.status == 2);

@@ -51,7 +51,8 @@ TEST_CASE("a reused ID is refused with the ways forward, and a stopped session f
     CHECK(sessions[0].condition != sessions[1].condition);
     CHECK(std::tie(sessions[2].condition, sessions[2].place) == std::tie(sessions[1].condition, sessions[1].place));
     CHECK((sessions[3].visit == 2 && sessions[3].condition == sessions[0].condition));
-    CHECK(next_id(sessions, kind::real) == "p10");
+    CHECK(next_id(sessions, kind::real, "booth") == "p10");
+    CHECK(next_id(sessions, kind::real, "other") == "other-01");
 
     run_stakes({"simulate", study, "--participants", "5"});
     run_stakes({"sessions", study, "--session", "3", "--exclude", "asleep"});

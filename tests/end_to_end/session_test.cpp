@@ -86,7 +86,7 @@ TEST_CASE("a real session locks to a display whose swaps block, and is refused b
     // A busy machine can fail the timing check, rightly; that is no fault of the program's.
     for (int tries = 0; tries < 5 && count(study, "sessions") == 0; ++tries) {
         Process session(arguments, with_own_machine(screen.environment()));
-        play_out(session, screen, study);
+        play_until([&] { return !session.running(); }, screen, study);
     }
     CHECK(count(study, "sessions WHERE kind = 'real' AND status = 'complete'") == 1);
     CHECK(count(study,

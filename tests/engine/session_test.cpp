@@ -24,7 +24,7 @@ TEST_CASE("a session closed on any frame resumes with the same cards, totals and
     const Standing expected = play(sitting_of(study), whole_display, whole);
     CHECK(expected.complete);
     CHECK(expected.trials == 8);
-    for (int last = 0; last < whole_display.frame() - 25; last += 7) {
+    for (int last = 0; last < whole_display.frame() - 45; last += 7) {
         FakeDisplay display;
         display.act = [&](const Attempt&, int, const Scene&) {
             return display.situation.closed = display.frame() >= last;

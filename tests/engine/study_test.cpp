@@ -69,6 +69,9 @@ TEST_CASE("conditions come in balanced random blocks, and a freed place is taken
         gap.take(taken);
     CHECK(gap.next(study, "booth").condition == "control");
     CHECK(gap.next(study, "booth").place == 0);
+    gap.take({"ratio", 1});  // resumed after the place was given away
+    CHECK(gap.count("ratio") == 3);
+    CHECK(gap.next_in("ratio").place == 2);
 }
 
 TEST_CASE("a patch changes one value and keeps every other byte") {
@@ -118,6 +121,12 @@ TEST_CASE("wording in any script is accepted, and a character that no font has i
     CHECK_NOTHROW(check_glyphs(study_from("[[task]]\ntype = \"bandit\"\nwords.prompt = \"اختر 12 कार्ड\"")));
     CHECK_REFUSED(check_glyphs(study_from("[[task]]\ntype = \"bandit\"\nwords.prompt = \"a\\U0010FFF0\"")),
                   "task.words.prompt");
+}
+
+TEST_CASE("losses never come out of base pay, and numbers keep their order in right-to-left text") {
+    CHECK(Pay{.base = 4}.total(-6.5) == 4);
+    CHECK(Pay{.base = 4, .floor = 5}.total(0.5) == 5);
+    CHECK(fill("من {min}", {{"min", "-10"}}) == "من \u2068-10\u2069");
 }
 
 TEST_CASE("a degree at 57.29 cm is a centimetre") {

@@ -173,6 +173,26 @@ TEST_CASE("a trial that lost frames or focus is marked, repeated once or exclude
     }
 }
 
+TEST_CASE("a frozen last frame counts as lost, and a trial left by Escape goes to the end of its block") {
+    const Study study = market_with("");
+    FakeDisplay display;
+    int onsets = 0;
+    int stall_at = -1;
+    display.stalls = [&](int frame) { return frame == stall_at ? 12 : 0; };
+    display.act = [&](const Attempt& attempt, int, const Scene& scene) {
+        if (scene.event == Event::onset && ++onsets == 1) display.press(Key::escape, display.now() + 5 * frame_ns);
+        if (scene.event == Event::onset && onsets == 2) stall_at = display.frame() + 40;
+        if (attempt.phase == phase::pause) display.press(Key::n, display.now());
+        return attempt.phase == phase::pause;
+    };
+    MemoryRecorder recorder;
+    CHECK(play(sitting_of(study), display, recorder).trials == 4);
+    const std::vector<Attempt> all = recorder.records();
+    CHECK(all[0].outcome == "abandoned");
+    CHECK(field(all[1], "dropped_frames").whole() == 12);
+    CHECK(field(all.back(), "item").whole() == 1);
+}
+
 TEST_CASE("a display that stops reporting cannot hang a trial") {
     const Study study = market_with("");
     FakeDisplay display;

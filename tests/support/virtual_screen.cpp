@@ -137,15 +137,13 @@ Where await_step(const Path& study, int after) {
     return now;
 }
 
-Ended play_out(Process& session, VirtualScreen& screen, const Path& study, double pace_ms) {
-    for (const Nanoseconds began = now_ns(); session.running() && now_ns() - began < 600 * second_ns;
-         sleep_ms(pace_ms)) {
+void play_until(const std::function<bool()>& over, VirtualScreen& screen, const Path& study) {
+    for (const Nanoseconds began = now_ns(); !over() && now_ns() - began < 120 * second_ns; sleep_ms(450)) {
         const Where now = where(study);
         // The dots are left to run out, so that no press can come too early for ever.
         if (now.complete || now.trial == 0 || now.task == "bandit")
             screen.press(now.complete ? "Escape" : now.trial == 0 ? "space" : now.trial % 3 == 0 ? "j" : "f");
     }
-    return session.wait(1);
 }
 
 }  // namespace stakes

@@ -50,7 +50,7 @@ Where where(const Path& study);
 // Waits for a step after `after`. Throws if none comes.
 Where await_step(const Path& study, int after);
 
-// Plays a running session to its end with the default keys, a key each `pace_ms`.
-Ended play_out(Process& session, VirtualScreen& screen, const Path& study, double pace_ms = 450);
+// Plays a running session with the default keys, for two minutes at most.
+void play_until(const std::function<bool()>& over, VirtualScreen& screen, const Path& study);
 
 }  // namespace stakes

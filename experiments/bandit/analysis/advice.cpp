@@ -9,14 +9,15 @@
 namespace stakes::bandit {
 namespace {
 
-Sample totals_of_learners(const Design& design, const Schedule& schedule, double alpha, double gamma) {
+Sample totals_of_learners(const Design& design, const Schedule& schedule, double alpha, double beta, double gamma) {
     const int learners = std::clamp(20'000 / design.trials, 20, 250);
     Sample totals(learners);
     for (int learner = 0; learner < learners; ++learner) {
         Random random(0, "good learner", learner);
-        Chooser chooser(
-            design, learning_model("softmax"),
-            {{"alpha", alpha}, {"gamma", gamma / (design.scale * (design.reward_max - design.reward_min))}});
+        Chooser chooser(design, learning_model("unchosen"),
+                        {{"alpha", alpha},
+                         {"beta", beta},
+                         {"gamma", gamma / (design.scale * (design.reward_max - design.reward_min))}});
         Schedule::Draws draws(design.decks.size());
         for (int trial = 0; trial < design.trials; ++trial) {
             const int deck = chooser.choose(random);
@@ -59,8 +60,9 @@ Advice advise(const Design& design, std::uint64_t seed) {
     // The learner with the best chance, or among those with none, the best mean.
     std::pair<double, double> best{0, -infinity};
     for (const double alpha : {0.1, 0.3, 0.6, 0.9}) {
-        for (const double gamma : {4.0, 10.0, 25.0}) {
-            const Sample totals = totals_of_learners(usual, schedule, alpha, gamma);
+        for (const auto& [gamma, share] : {std::pair{4.0, 0.0}, {10, 0}, {25, 0}, {10, 1}, {40, 1}}) {
+            const Sample totals =
+                totals_of_learners(usual, schedule, alpha, share * alpha / (design.deck_count() - 1), gamma);
             const auto winners =
                 std::ranges::count_if(totals, [&](double total) { return total >= design.criterion - 1e-9; });
             best = std::max(best, {static_cast<double>(winners) / static_cast<double>(totals.size()), mean(totals)});

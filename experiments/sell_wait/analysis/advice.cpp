@@ -58,7 +58,7 @@ Advice advise(const Design& design, const Work& work) {
             "Every agent sells at once in every cell, so this design cannot determine lambda. Lower the costs."};
     if (design.trials() < 100)
         advice.warnings.push_back(
-            fmt::format("{} are too few to determine lambda. `stakes recover` shows what a design can do.",
+            fmt::format("{} are too few to determine lambda. A recovery study shows what a design can do.",
                         counted(design.trials(), "trial")));
     advice.section.tables.push_back(
         {"earnings", "Points per trial for an optimal risk-neutral agent, and for selling at once without looking.",
