@@ -30,6 +30,7 @@ public:
     void run(bool good_first) {
         const int frames = table_->market().frames;
         const std::vector<int>& knots = table_->knots();
+        if (agents_ == 0) return;
         Walks walks(noise_->trials, {State(), ~Agents{0} >> (most_rehearsed - agents_), 0});
         for (int trial = 0; trial < noise_->trials; ++trial) walks[trial].trial = trial;
         Counts left = count(walks);

@@ -23,9 +23,8 @@ extern "C" {
 int lstat(const char* path, void* status) { return real(lstat, "lstat")(disguised(path), status); }
 
 // What lstat was called when Debian 12's libserialport was built.
-int __lxstat(int /*version*/, const char* path, void* status) {
-    return lstat(path, status);
-}  // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the C library's
+int __lxstat(int /*version*/, const char* path, void* status) { return lstat(path, status); }
 
 ssize_t readlink(const char* path, char* target, size_t size) {
     return real(readlink, "readlink")(disguised(path), target, size);
