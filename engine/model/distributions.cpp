@@ -46,7 +46,5 @@ double f_noncentrality(double value, double between, double within, double share
 
 double digamma(double x) { return math::digamma(x, Quiet()); }
 double log_gamma(double x) { return math::lgamma(x, Quiet()); }
-double gamma_below(double shape, double x) { return math::gamma_p(shape, x, Quiet()); }
-double gamma_quantile(double shape, double share) { return math::gamma_p_inv(shape, share, Quiet()); }
 
 }  // namespace stakes

@@ -14,7 +14,5 @@ double f_tail(double value, double between, double within);
 double f_noncentrality(double value, double between, double within, double share);
 double digamma(double x);
 double log_gamma(double x);
-double gamma_below(double shape, double x);
-double gamma_quantile(double shape, double share);
 
 }  // namespace stakes

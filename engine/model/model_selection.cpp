@@ -1,8 +1,10 @@
 #include "engine/model/model_selection.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <numeric>
 
+#include "engine/core/random.hpp"
 #include "engine/model/distributions.hpp"
 
 namespace stakes {
@@ -19,23 +21,56 @@ double normalise(Sample& weights) {
     return top + std::log(total);
 }
 
-// A Dirichlet draw is a set of gamma draws, so this is the chance that one of those is the largest.
-double exceedance(const Sample& counts, std::size_t model) {
-    constexpr int slices = 400;
-    double chance = 0;
-    for (int slice = 0; slice < slices; ++slice) {
-        const double draw = gamma_quantile(counts[model], (slice + 0.5) / slices);
-        double beats_all = 1;
-        for (std::size_t other = 0; other < counts.size(); ++other)
-            beats_all *= other == model ? 1 : gamma_below(counts[other], draw);
-        chance += beats_all / slices;
+// One logarithm serves a block of people.
+double log_ratio(const Eigen::ArrayXd& above, const Eigen::ArrayXd& below) {
+    double total = 0;
+    for (Eigen::Index from = 0; from < above.size(); from += 32) {
+        const Eigen::Index count = std::min<Eigen::Index>(32, above.size() - from);
+        total += std::log(above.segment(from, count).prod() / below.segment(from, count).prod());
     }
-    return chance;
+    return total;
 }
 
-}  // namespace
+// Samples the models' frequencies by Metropolis steps that pass a share from one model to another. The usual
+// variational answer is not used: when two models predict alike, as nested ones do, it turns a trivial lead into near
+// certainty.
+void sample_frequencies(std::span<const Sample> log_evidence, ModelSelection& result) {
+    const auto people = std::ssize(log_evidence);
+    const int models = static_cast<int>(log_evidence.front().size());
+    Eigen::ArrayXXd evidence(people, models);
+    for (int person = 0; person < people; ++person) {
+        Sample shares = log_evidence[person];
+        normalise(shares);
+        evidence.row(person) = Eigen::Map<Eigen::ArrayXd>(shares.data(), models).transpose();
+    }
+    Sample frequency(models, 1.0 / models);
+    Eigen::ArrayXd mixture = evidence.rowwise().mean();
+    Eigen::ArrayXd proposed(people);
+    result.frequency = result.exceedance = Sample(models, 0);
+    Random random(0, "model selection");
+    const int steps = 20'000 * models;
+    for (int step = -steps / 10; step < steps; ++step) {
+        const int from = random.below(models);
+        const int to = (from + 1 + random.below(models - 1)) % models;
+        // From 1/people to 1, since a share may be pinned down or wide open.
+        const double reach = std::pow(static_cast<double>(people), -random.uniform());
+        const double share = reach * random.uniform();
+        if (share < frequency[from]) {
+            proposed = mixture + share * (evidence.col(to) - evidence.col(from));
+            if (std::log(random.uniform()) < log_ratio(proposed, mixture)) {
+                mixture.swap(proposed);
+                frequency[from] -= share;
+                frequency[to] += share;
+            }
+        }
+        if (step < 0) continue;
+        for (int model = 0; model < models; ++model) result.frequency[model] += frequency[model] / steps;
+        result.exceedance[std::ranges::max_element(frequency) - frequency.begin()] += 1.0 / steps;
+    }
+}
 
-ModelSelection select_models(std::span<const Sample> log_evidence) {
+// From the variational bound on the evidence that frequencies differ, which can only overstate the risk.
+double omnibus_risk(std::span<const Sample> log_evidence) {
     const std::size_t models = log_evidence.front().size();
     Sample counts(models, 1);
     double free_energy = 0;
@@ -60,18 +95,17 @@ ModelSelection select_models(std::span<const Sample> log_evidence) {
     }
     double null_evidence = 0;
     for (Sample person : log_evidence) null_evidence += normalise(person) - std::log(static_cast<double>(models));
+    return 1 / (1 + std::exp(free_energy - null_evidence));
+}
 
-    ModelSelection result{.omnibus_risk = 1 / (1 + std::exp(free_energy - null_evidence))};
-    for (std::size_t model = 0; model < models; ++model) {
-        result.frequency.push_back(counts[model] / sum(counts));
-        result.exceedance.push_back(exceedance(counts, model));
-    }
-    const double total = sum(result.exceedance);
-    for (double& chance : result.exceedance) {
-        chance /= total;
-        result.protected_exceedance.push_back(
-            std::lerp(chance, 1.0 / static_cast<double>(models), result.omnibus_risk));
-    }
+}  // namespace
+
+ModelSelection select_models(std::span<const Sample> log_evidence) {
+    ModelSelection result{.omnibus_risk = omnibus_risk(log_evidence)};
+    sample_frequencies(log_evidence, result);
+    const double by_chance = 1.0 / static_cast<double>(result.exceedance.size());
+    for (const double chance : result.exceedance)
+        result.protected_exceedance.push_back(std::lerp(chance, by_chance, result.omnibus_risk));
     return result;
 }
 

@@ -88,10 +88,18 @@ TEST_CASE("model selection has the closed form when each person is certain") {
     std::vector<Sample> evidence(7, {0, -100});
     evidence.resize(9, {-100, 0});
     const ModelSelection found = select_models(evidence);
-    CHECK_NEAR(found.frequency[0], 8.0 / 11, 1e-9);
-    CHECK_NEAR(found.exceedance[0], 1 - 56.0 / 1024, 1e-3);                       // P(Beta(8, 3) > 1/2)
+    CHECK_NEAR(found.frequency[0], 8.0 / 11, 0.01);
+    CHECK_NEAR(found.exceedance[0], 1 - 56.0 / 1024, 0.01);                       // P(Beta(8, 3) > 1/2)
     CHECK_NEAR(found.omnibus_risk, (1.0 / 512) / (1.0 / 512 + 1.0 / 360), 1e-6);  // 2^-9 against B(8, 3)
-    CHECK(select_models(std::vector<Sample>(20, {-3, -3})).protected_exceedance[0] == doctest::Approx(0.5));
+    CHECK_NEAR(select_models(std::vector<Sample>(20, {-3, -3})).protected_exceedance[0], 0.5, 0.02);
+}
+
+TEST_CASE("a trivial lead in everyone's evidence does not become a confident selection") {
+    // The posterior of the first model's frequency r is proportional to (1 + c r)^30.
+    const double c = std::expm1(0.06);
+    const auto mass_below = [&](double r) { return std::pow(1 + c * r, 31) - 1; };
+    const ModelSelection found = select_models(std::vector<Sample>(30, {0.06, 0}));
+    CHECK_NEAR(found.exceedance[0], 1 - mass_below(0.5) / mass_below(1), 0.02);
 }
 
 TEST_CASE("pooling normal measurements gives the textbook means and shrinkage") {

@@ -130,9 +130,11 @@ private:
             return separate_.push_back(shared_.back());
         }
         const Pooled shared = pool(axes, people, 1, *work_);
+        // Everyone bears a part of the cost of the distribution, or a richer model would always lead.
+        const double cost = mean(shared.person_evidence) - shared.log_evidence / static_cast<double>(people.size());
         for (std::size_t index = 0; index < people.size(); ++index) {
             people[index].group = index_of(groups_, data_->conditions[people_[index]->condition]);
-            evidence_[index].push_back(shared.person_evidence[index]);
+            evidence_[index].push_back(shared.person_evidence[index] - cost);
         }
         const Pooled separate =
             groups_.size() > 1 ? pool(axes, std::move(people), static_cast<int>(groups_.size()), *work_) : shared;
@@ -185,10 +187,12 @@ private:
                        rounded(chosen.exceedance[at]), rounded(chosen.protected_exceedance[at])});
         }
         const auto best = std::ranges::max_element(chosen.protected_exceedance) - chosen.protected_exceedance.begin();
-        headlines.push_back(
-            fmt::format("In random-effects model selection, {} is the most frequent model (an estimated {} of people), "
-                        "with a protected exceedance probability of {:.2f}.",
-                        fitted_[best], percent(chosen.frequency[best]), chosen.protected_exceedance[best]));
+        headlines.push_back(fmt::format(
+            "In random-effects model selection, {} {} (an estimated {} of people), "
+            "with a protected exceedance probability of {:.2f}.",
+            fitted_[best],
+            chosen.protected_exceedance[best] < 0.95 ? "leads, but not clearly" : "is the most frequent model",
+            percent(chosen.frequency[best]), chosen.protected_exceedance[best]));
         const int softmax = index_of(fitted_, "softmax");
         const int matching = index_of(fitted_, "matching");
         if (groups_.size() > 1 && softmax >= 0 && matching >= 0) {
