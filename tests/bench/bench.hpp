@@ -19,6 +19,7 @@ void bandit(const Peers& peers);
 void exact(const Peers& peers);
 void pooled(const Peers& peers);
 void solver(const Peers& peers);
+void approximation(const Peers& peers);
 void recovery(const Peers& peers);
 void commands(const Peers& peers);
 

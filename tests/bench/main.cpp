@@ -36,11 +36,12 @@ int main(int count, char** arguments) {
         void (*run)(const bench::Peers&);
         bool by_default;
     };
-    const std::vector<Benchmark> all{
-        {"memory", bench::memory, true}, {"frames", bench::frames, true},     {"keys", bench::keys, true},
-        {"launch", bench::launch, true}, {"bandit", bench::bandit, true},     {"pooled", bench::pooled, true},
-        {"solver", bench::solver, true}, {"recovery", bench::recovery, true}, {"commands", bench::commands, true},
-        {"exact", bench::exact, false},  {"kills", bench::kills, false}};
+    const std::vector<Benchmark> all{{"memory", bench::memory, true},     {"frames", bench::frames, true},
+                                     {"keys", bench::keys, true},         {"launch", bench::launch, true},
+                                     {"bandit", bench::bandit, true},     {"pooled", bench::pooled, true},
+                                     {"solver", bench::solver, true},     {"recovery", bench::recovery, true},
+                                     {"commands", bench::commands, true}, {"approximation", bench::approximation, true},
+                                     {"exact", bench::exact, false},      {"kills", bench::kills, false}};
     try {
         Names chosen(arguments + 1, arguments + count);
         bench::Peers peers;

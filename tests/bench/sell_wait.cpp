@@ -56,6 +56,27 @@ void solver(const Peers& peers) {
     }
 }
 
+// With this many trials little sampling error is left, so what remains is mostly the approximation's.
+void approximation(const Peers& /*peers*/) {
+    Design design;
+    design.trials_per_cell = 4800;
+    AgentLibrary library(cache_folder() / "agents");
+    const Family& planners = library.planners({}, layout_of(design).agent_costs(), {});
+    parallel_for({}, "", 6, [&](std::size_t person) {
+        const auto at = static_cast<double>(person);
+        const Estimates truth{{"lambda", -1.85 + 0.74 * at},
+                              {"sigma_low", 6.6 - 0.6 * at},
+                              {"sigma_high", 1.7 + 0.3 * at},
+                              {"delay", 12 + 2.1 * at},
+                              {"lapse", 0.02}};
+        std::string line;
+        for (const Estimate& each : fit_planner(planners, play_finely(design, truth, person)).free.estimates)
+            line += fmt::format("{} {:.2f} ({:+.3f})  ", each.name, value_of(truth, each.name),
+                                each.value - value_of(truth, each.name));
+        fmt::print("True (and error) with 38,400 trials: {}\n", line);
+    });
+}
+
 void recovery(const Peers& /*peers*/) {
     constexpr int people = 200;
     AgentLibrary library(cache_folder() / "agents");
