@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
 
 #include "app/lab/replaying.hpp"
@@ -24,7 +25,7 @@ Names trial_rows(const Path& study) {
 }
 
 // Returns what is wrong, or nothing.
-std::string inspect(const Path& study, const Names& before, bool card_showing) {
+std::string inspect(const Path& study, const Names& before, bool card_showing, double frozen_at) {
     const auto count = [&](const std::string& sql) { return query(study, sql).columns[0].value(0).whole(); };
     if (query(study, "PRAGMA integrity_check").columns[0].text(0) != "ok") return "the database is corrupt";
     if (std::ranges::mismatch(before, trial_rows(study)).in1 != before.end())
@@ -37,7 +38,10 @@ std::string inspect(const Path& study, const Names& before, bool card_showing) {
     if (count("SELECT count(*) FROM (SELECT total - sum(reward) OVER (PARTITION BY session ORDER BY trial) AS gap FROM "
               "bandit_trials) WHERE gap != 0") > 0)
         return "a total is wrong";
-    if (card_showing &&
+    // A card takes 100 ms to turn, so a face seen sooner than that into a trial is the last trial's.
+    const std::string just_began =
+        fmt::format("SELECT {:.3f} - (julianday(max(saved_at)) - 2440587.5) * 86400 < 0.1 FROM sessions", frozen_at);
+    if (card_showing && count(just_began) == 0 &&
         count("SELECT outcome = 'finished' FROM bandit_attempts ORDER BY session DESC, step DESC LIMIT 1") == 0)
         return "a card on the screen was not saved";
     Store store = lab().open(study, Store::Access::read);
@@ -70,6 +74,7 @@ Killed kill_sessions(int kills, int seed) {
         }
         // Frozen first, so that the screen and the disk are seen at one instant.
         session.signal(SIGSTOP);
+        const std::chrono::duration<double> frozen_at = std::chrono::system_clock::now().time_since_epoch();
         sleep_ms(20);
         const bool card_showing = screen.pixel(252, 280) == card_face || screen.pixel(552, 280) == card_face;
         session.signal(SIGKILL);
@@ -77,7 +82,7 @@ Killed kill_sessions(int kills, int seed) {
         if (ended.status != 128 + SIGKILL && ended.status != 0) result.faults.push_back(ended.err);
         if (!has_data(data_file(study))) continue;
         result.with_a_card_showing += card_showing ? 1 : 0;
-        if (const std::string fault = inspect(study, rows, card_showing); !fault.empty())
+        if (const std::string fault = inspect(study, rows, card_showing, frozen_at.count()); !fault.empty())
             result.faults.push_back(fmt::format("kill {}: {}", kill + 1, fault));
         rows = trial_rows(study);
         result.trials = static_cast<int>(rows.size()) - 1;
