@@ -50,7 +50,7 @@ template <int known_rivals>
 HWY_INLINE Moments moments_with(const Evidence& evidence, std::size_t at, Vector gamma) {
     const int rivals = known_rivals > 0 ? known_rivals : evidence.rivals;
     // One logarithm serves as many draws as a float can hold the product of.
-    const std::size_t block = 120 / std::bit_width(static_cast<unsigned>(rivals) | 1U);
+    const std::size_t block = 120 / std::max<std::size_t>(1, std::bit_width(static_cast<unsigned>(rivals)));
     const Vector rate = gamma * all(1.44269504F);
     Moments sums{hn::Neg(gamma * load(evidence.shortfall, at)), all(0), all(0)};
     const Lanes* gaps = evidence.gaps;
