@@ -8,10 +8,10 @@ stakes_library(engine/study USES core NEEDS glib-2.0 tomlplusplus)
 stakes_library(engine/session USES study stimuli)
 stakes_library(engine/text USES core NEEDS pangocairo fontconfig)
 stakes_library(engine/figure USES model text NEEDS pangocairo)
-stakes_library(engine/analysis USES figure table study)
+stakes_library(engine/analysis USES figure table study NEEDS glib-2.0)
 stakes_library(engine/store USES session table model NEEDS sqlite3 glib-2.0)
 stakes_library(engine/equipment USES core NEEDS libserialport)
-stakes_library(engine/display USES session text equipment NEEDS sdl2 wayland-client)
+stakes_library(engine/display USES session text equipment NEEDS sdl2 wayland-client x11)
 
 # The OpenGL loader and the Wayland presentation protocol are generated.
 set(generated ${PROJECT_BINARY_DIR}/generated)
@@ -26,3 +26,9 @@ add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/src/presentation-ti
 add_library(loaders STATIC ${generated}/src/gl.c ${generated}/src/presentation-time.c)
 target_include_directories(loaders SYSTEM PUBLIC ${generated}/include)
 target_link_libraries(display PRIVATE loaders)
+
+file(GLOB_RECURSE fitting_sources CONFIGURE_DEPENDS engine/model/*pp experiments/*pp)
+add_custom_command(OUTPUT ${generated}/fitting_version.cpp DEPENDS ${fitting_sources}
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${fitting_sources}" -DVERSION=${PROJECT_VERSION} -DOUT=${generated}/fitting_version.cpp
+        -P ${CMAKE_CURRENT_LIST_DIR}/store/fitting_version.cmake VERBATIM)
+target_sources(store PRIVATE ${generated}/fitting_version.cpp)

@@ -4,15 +4,16 @@
 
 #include <boost/lockfree/spsc_queue.hpp>
 
-#include "engine/core/task.hpp"
-#include "engine/display/platform.hpp"
-
 namespace stakes {
 
 struct Input::Queue : boost::lockfree::spsc_queue<Press, boost::lockfree::capacity<256>> {};
 
 Input::Input(const Window& window, std::function<void(const Press&)> on_press)
-    : window_(&window), on_press_(std::move(on_press)), queue_(std::make_unique<Queue>()), size_(window.pixels()) {
+    : window_(&window),
+      on_press_(std::move(on_press)),
+      queue_(std::make_unique<Queue>()),
+      key_clock_(key_clock(window.handle())),
+      size_(window.pixels()) {
     SDL_InitSubSystem(SDL_INIT_JOYSTICK);
 }
 
@@ -20,35 +21,38 @@ Input::~Input() = default;
 
 void Input::pump_until(const std::atomic<bool>& done) {
     // The wait is short because a swap on the other thread can take a key off the connection without waking this one.
-    constexpr Nanoseconds patience_ns = 250'000;
+    constexpr Nanoseconds patience_ns = 100'000;
     while (!done) {
         pump();
         woken_ns_ = await_input(window_->handle(), patience_ns) ? now_ns() : 0;
     }
 }
 
-void Input::press(Key key, Point at) {
+void Input::press(Key key, Point at, std::optional<Nanoseconds> heard_ns) {
     // SDL takes some 50 µs to translate a key, so the waking is the better stamp, if it was only just now.
     constexpr Nanoseconds just_now_ns = 200'000;
     const Nanoseconds now = now_ns();
     const Nanoseconds woken = std::exchange(woken_ns_, 0);
-    const Press press{key, now - woken < just_now_ns ? woken : now, at};
+    const Press press{key, std::min(heard_ns.value_or(now), now - woken < just_now_ns ? woken : now), at};
     on_press_(press);
     queue_->push(press);
 }
 
 void Input::pump() {
     bool cursor = cursor_shown_;
+    std::optional<Nanoseconds> heard_ns;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-        if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
+        if (event.type == SDL_SYSWMEVENT && key_clock_) {
+            heard_ns = key_clock_->arrival(*event.syswm.msg);  // SDL passes the system's event on just before its own
+        } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
             const SDL_Scancode code = event.key.keysym.scancode;
-            press(code == SDL_SCANCODE_KP_ENTER ? Key::enter : static_cast<Key>(code));
+            press(code == SDL_SCANCODE_KP_ENTER ? Key::enter : static_cast<Key>(code), {}, std::exchange(heard_ns, {}));
             cursor = false;
         } else if (event.type == SDL_JOYBUTTONDOWN && event.jbutton.button < most_buttons) {
             press(button_key(event.jbutton.button));
         } else if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
             const Size size = size_;
-            const double scale = Stage{.width_px = size.width, .height_px = size.height}.pixels_per_point();
+            const double scale = size.pixels_per_point();
             const auto to_points = [&](int at, int extent) {
                 return static_cast<float>((at * window_->pixels_per_unit() - extent / 2.0) / scale);
             };

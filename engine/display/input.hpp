@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/core/tick.hpp"
+#include "engine/display/platform.hpp"
 #include "engine/display/window.hpp"
 
 namespace stakes {
@@ -30,11 +31,12 @@ private:
     struct Queue;
 
     void pump();
-    void press(Key key, Point at = {});
+    void press(Key key, Point at = {}, std::optional<Nanoseconds> heard_ns = {});
 
     const Window* window_;
     std::function<void(const Press&)> on_press_;
     std::unique_ptr<Queue> queue_;
+    std::unique_ptr<KeyClock> key_clock_;
     std::atomic<Size> size_;
     std::atomic<bool> focused_ = true;
     std::atomic<bool> focus_was_lost_ = false;

@@ -14,10 +14,6 @@ namespace {
 
 float share(std::uint8_t level) { return static_cast<float>(level) / 255; }
 
-float pixels_per_point(Size size) {
-    return std::min(static_cast<float>(size.width) / canvas_width, static_cast<float>(size.height) / canvas_height);
-}
-
 void attribute(unsigned index, int count, GLenum type, int stride, std::size_t offset, unsigned divisor) {
     glEnableVertexAttribArray(index);
     glVertexAttribPointer(index, count, type, type == GL_UNSIGNED_BYTE ? GL_TRUE : GL_FALSE, stride,
@@ -88,7 +84,7 @@ void Renderer::draw(const Scene& scene, Size size, double pixels_per_degree) {
         glUseProgram(boxes_.program);
         glBindVertexArray(boxes_.vertices);
         glUniform3f(boxes_.first_uniform, static_cast<float>(size.width), static_cast<float>(size.height),
-                    pixels_per_point(size));
+                    size.pixels_per_point());
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, upload(boxes_.buffer, scene.boxes));
     }
     for (const Label& label : scene.labels) draw_label(label, scene.text(label), size);
@@ -140,7 +136,7 @@ const Renderer::Lettering& Renderer::lettering(std::string_view text, const Text
 }
 
 void Renderer::draw_label(const Label& label, std::string_view text, Size size) {
-    const float scale = pixels_per_point(size);
+    const float scale = size.pixels_per_point();
     const Lettering& letters = lettering(text, label.style, scale);
     const Point screen{static_cast<float>(size.width), static_cast<float>(size.height)};
     const Point extent{static_cast<float>(letters.size.width) * label.squeeze, static_cast<float>(letters.size.height)};
@@ -160,7 +156,7 @@ void Renderer::draw_label(const Label& label, std::string_view text, Size size) 
 }
 
 void Renderer::annotate(std::string_view text, Size size) {
-    const float scale = 2 * pixels_per_point(size);
+    const float scale = 2 * size.pixels_per_point();
     const Point corner{static_cast<float>(size.width) / scale - 14, 20 - static_cast<float>(size.height) / scale};
     draw_label({corner, {.size = 14, .colour = rgb(0xE69F00), .weight = 600, .align = Align::end}}, text, size);
 }

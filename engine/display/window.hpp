@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "engine/core/strings.hpp"
+#include "engine/core/task.hpp"
 
 struct SDL_Window;
 
@@ -12,6 +12,10 @@ namespace stakes {
 struct Size {
     int width = 0;
     int height = 0;
+
+    float pixels_per_point() const {
+        return static_cast<float>(Stage{.width_px = width, .height_px = height}.pixels_per_point());
+    }
 };
 
 // Whether there is a screen to open a window on.

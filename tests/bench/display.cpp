@@ -48,7 +48,7 @@ std::pair<double, double> frame_costs(int dots) {
     return {quantile(submitted, 0.5), quantile(whole, 0.5)};
 }
 
-constexpr int presses = 300;
+constexpr int presses = 200;  // in a round
 
 std::vector<Nanoseconds> press_at_random(VirtualScreen& screen) {
     Random random(1, "phases");
@@ -58,12 +58,48 @@ std::vector<Nanoseconds> press_at_random(VirtualScreen& screen) {
     return sent;
 }
 
-void print_errors(const char* who, const std::vector<Nanoseconds>& sent, const std::vector<Nanoseconds>& stamped) {
-    if (sent.size() != stamped.size()) fail("{} got {} of {} presses", who, stamped.size(), sent.size());
-    Sample errors;
+void add_errors(Sample& errors, const std::vector<Nanoseconds>& sent, const std::vector<Nanoseconds>& stamped) {
+    if (sent.size() != stamped.size()) fail("{} of {} presses arrived", stamped.size(), sent.size());
     for (std::size_t at = 0; at < sent.size(); ++at) errors.push_back(to_ms(stamped[at] - sent[at]));
-    fmt::print("{}: key time error mean {:.3f} ms, SD {:.3f} ms, worst {:.3f} ms\n", who, mean(errors),
-               summarise(errors).sd, quantile(errors, 1));
+}
+
+void time_own_keys(VirtualScreen& screen, Sample& errors) {
+    std::vector<Nanoseconds> sent;
+    Tick tick;
+    const Controls controls;
+    Booth booth(load_machine(), {}, true, controls);
+    booth.run([&] {
+        booth.pace_by_timer();
+        booth.set_stage(9.3);
+        std::atomic<bool> done = false;
+        const std::jthread presser([&] {
+            sent = press_at_random(screen);
+            done = true;
+        });
+        DotField field = field_of(128);
+        for (Scene scene; !done; booth.read(tick)) {
+            field.advance(1);
+            scene.clear();
+            field.draw(scene);
+            booth.show(scene);
+        }
+    });
+    std::vector<Nanoseconds> stamped;
+    for (const Press& press : tick.presses) stamped.push_back(press.time_ns);
+    add_errors(errors, sent, stamped);
+}
+
+void time_peer_keys(const Peers& peers, VirtualScreen& screen, Sample& errors) {
+    Process peer(psychtoolbox(peers, "keys", 16), screen.environment());
+    eventually([&] { return has(peer.out(), "ready"); });
+    const Nanoseconds wall_offset =
+        std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count() - now_ns();
+    const std::vector<Nanoseconds> sent = press_at_random(screen);
+    std::vector<Nanoseconds> stamped;
+    for (const std::string& line : split(peer.wait().out, '\n')) {
+        if (line.starts_with("press ")) stamped.push_back(std::stoll(line.substr(6)) - wall_offset);
+    }
+    add_errors(errors, sent, stamped);
 }
 
 double resident_mb() {
@@ -100,41 +136,17 @@ void frames(const Peers& peers) {
 void keys(const Peers& peers) {
     VirtualScreen screen;
     screen.adopt();
-    std::vector<Nanoseconds> sent;
-    Tick tick;
-    {
-        const Controls controls;
-        Booth booth(load_machine(), {}, true, controls);
-        booth.run([&] {
-            booth.pace_by_timer();
-            booth.set_stage(9.3);
-            std::atomic<bool> done = false;
-            const std::jthread presser([&] {
-                sent = press_at_random(screen);
-                done = true;
-            });
-            DotField field = field_of(128);
-            for (Scene scene; !done; booth.read(tick)) {
-                field.advance(1);
-                field.draw(scene);
-                booth.show(scene);
-            }
-        });
+    Sample own;
+    Sample theirs;
+    for (int round = 0; round < 5; ++round) {
+        time_own_keys(screen, own);
+        if (!peers.empty()) time_peer_keys(peers, screen, theirs);
     }
-    std::vector<Nanoseconds> stamped;
-    for (const Press& press : tick.presses) stamped.push_back(press.time_ns);
-    print_errors("Stakes", sent, stamped);
-    if (peers.empty()) return;
-    Process peer(psychtoolbox(peers, "keys", 24), screen.environment());
-    eventually([&] { return has(peer.out(), "ready"); });
-    const Nanoseconds wall_offset =
-        std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count() - now_ns();
-    sent = press_at_random(screen);
-    stamped.clear();
-    for (const std::string& line : split(peer.wait().out, '\n')) {
-        if (line.starts_with("press ")) stamped.push_back(std::stoll(line.substr(6)) - wall_offset);
+    for (const auto& [who, errors] : {std::pair{"Stakes", own}, {"Psychtoolbox", theirs}}) {
+        fmt::print(
+            "{}: key time error mean {:.3f} ms, SD {:.3f}, median {:.3f}, 99th percentile {:.3f}, worst {:.3f}\n", who,
+            mean(errors), summarise(errors).sd, quantile(errors, 0.5), quantile(errors, 0.99), quantile(errors, 1));
     }
-    print_errors("Psychtoolbox", sent, stamped);
 }
 
 void launch(const Peers& peers) {
