@@ -11,6 +11,9 @@ add_library(pseudo_serial MODULE tests/end_to_end/preload/pseudo_serial.cpp)
 target_link_libraries(pseudo_serial PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/*.cpp tests/*/*_test.cpp)
+if(STAKES_SANITIZE)
+    list(FILTER test_sources EXCLUDE REGEX allocation_test)  # it replaces operator new, as the sanitizers do
+endif()
 add_executable(stakes_tests ${test_sources})
 target_link_libraries(stakes_tests PRIVATE test_support rapidcheck)
 # The tests' own code is slow to optimise, and gains little by it.

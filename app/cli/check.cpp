@@ -15,6 +15,7 @@ struct Check : Command {
     int run(const Lab& lab, const Work& work) override {
         const Study study = lab.load(folder);
         check_glyphs(study);
+        check_scanner_key(study);
         Findings findings = review(lab, study, work);
         const Names warnings = std::exchange(findings.headlines, {});
         print(fmt::format("{}\nTasks: {}, in {} order. Conditions: {}.\n{}\n{}", study.title,

@@ -24,6 +24,11 @@ inline Option study_option(std::string& study) { return {"study", "The study's f
 
 using Options = std::vector<Option>;
 
+inline Options operator+(Options first, const Options& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 class Command {
 public:
     virtual ~Command() = default;
@@ -42,6 +47,7 @@ int run_command_line(int count, const char* const* arguments);
 
 // Results go to standard output, and everything else to standard error.
 void print(std::string_view text);
+void print(const Table& table, const std::string& format);  // table, csv or json
 void tell(const std::string& message);
 // Empty unless someone is at the terminal to answer.
 std::optional<std::string> ask(const std::string& question);

@@ -27,8 +27,7 @@ struct OpenConsole : Command {
             fail("there is no display to open the console on. `stakes --help` lists what works without one.");
         tell("There is no display, so simulated participants play the demo.");
         const Path demo = demo_study(lab, work);
-        const Report report = compile_study_report(lab, demo, {.kind = std::string(kind::simulated)}, {}, work);
-        write_file(report_file(demo), to_html(report, work));
+        const Report report = refresh_report(lab, demo, {.kind = std::string(kind::simulated)}, work);
         for (const Chapter& chapter : report.chapters) {
             if (!chapter.findings.headlines.empty())
                 print(fmt::format("== {} (simulated data) ==\n{}\n", chapter.title, to_text(chapter.findings)));

@@ -44,7 +44,7 @@ struct FitModels : Command {
     }
 
     void print_data(const Table& table) const {
-        if (format != "table") print(format == "csv" ? to_csv(table) : to_json(table) + '\n');
+        if (format != "table") print(table, format);
     }
 
     Report fit(Selection& selection, Store* store, const Work& work) const {

@@ -9,15 +9,18 @@ namespace {
 struct Merge : Command {
     std::string folder;
     Names others;
+    bool unrelated = false;
 
     Options options() override {
-        return {study_option(folder), {"others", "Other copies of the study, or their data files", &others, true}};
+        return {study_option(folder),
+                {"others", "Other copies of the study, or their data files", &others, true},
+                {"--unrelated", "Merge even a study that shares no title and no task with this one", &unrelated}};
     }
 
     int run(const Lab& lab, const Work& /*work*/) override {
         bool clean = true;
         for (const std::string& other : others) {
-            const Merged merged = merge_study(lab, folder, other);
+            const Merged merged = merge_study(lab, folder, other, unrelated);
             print(fmt::format("{}: {}\n", other, merge_summary(merged)));
             for (const std::string& conflict : merged.conflicts) tell("Conflict: " + conflict);
             clean = clean && merged.conflicts.empty();

@@ -1,8 +1,7 @@
 #include "app/cli/simulation_options.hpp"
-#include "app/cli/sources.hpp"
+
 #include "app/lab/planning.hpp"
 #include "app/report/report.hpp"
-#include "engine/table/writing.hpp"
 
 namespace stakes {
 namespace {
@@ -40,9 +39,7 @@ struct Plan : Command {
         const Study study = lab.load(folder);
         const Report report{
             study.title, "Simulated data", {}, {{planner->title, "", planner->plan(lab, study, planning, work)}}};
-        print(format == "table" ? to_text(report.chapters[0].findings)
-              : format == "csv" ? to_csv(stacked_tables(report))
-                                : to_json(stacked_tables(report)) + '\n');
+        format == "table" ? print(to_text(report.chapters[0].findings)) : print(stacked_tables(report), format);
         if (out.empty()) return 0;
         write_exhibits(report, out, work);
         write_file(Path(out) / (planner->name + ".html"), to_html(report, work));

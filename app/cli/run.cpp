@@ -3,13 +3,13 @@
 #include <thread>
 
 #include "app/cli/machine_options.hpp"
-#include "app/cli/sources.hpp"
+
 #include "app/lab/conducting.hpp"
 #include "app/lab/fitting.hpp"
 #include "app/lab/housekeeping.hpp"
+#include "app/lab/timing_summary.hpp"
 #include "app/report/report.hpp"
 #include "engine/analysis/fit_table.hpp"
-#include "engine/study/reading.hpp"
 #include "engine/table/writing.hpp"
 
 namespace stakes {
@@ -51,7 +51,7 @@ struct RunSession : Command {
         if (controlled) obey_standard_input(controls);
         const Session session = conduct_calibrated(lab, *controls);
         Store store = lab.open(folder, Store::Access::glance);
-        const Study study = read_study(store.design(session.design), "the stored design", lab.types());
+        const Study study = lab.stored_design(store, session.design);
         print(fmt::format("Session {} ({}) of {} is {}, with {}.\nPay: {}\n{}\n", session.id, session.kind,
                           session.participant, session.status, counted(session.trials, "trial"),
                           study.pay.text(session.pay), timing_summary(store, session.id)));
@@ -74,13 +74,16 @@ struct RunSession : Command {
         try {
             return conduct(lab, request, given.machine, controls, tell);
         } catch (const NotCalibrated&) {
-            for (const auto& [length, question] :
-                 {std::pair{&Machine::screen_width_cm, "How wide is the screen's picture, in cm?"},
-                  {&Machine::distance_cm, "How far is it from the participant's eyes, in cm?"}}) {
-                if (!(given.machine.*length))
-                    given.machine.*length = to_number(replace_all(ask(question).value_or(""), ",", "."));
-                if (!(given.machine.*length)) throw;
+            const auto length = [](const char* question) {
+                return to_number(replace_all(ask(question).value_or(""), ",", "."));
+            };
+            Machine& machine = given.machine;
+            if (machine.calibrated() || !machine.screen_width_cm) {
+                given.width_cm = length("How wide is this screen's picture, in cm?");
+                if (!given.width_cm) throw;
             }
+            if (!machine.distance_cm) machine.distance_cm = length("How far is it from the participant's eyes, in cm?");
+            if (!machine.distance_cm) throw;
             given.remember();
             return conduct(lab, request, given.machine, controls, tell);
         }
@@ -92,18 +95,10 @@ struct RunSession : Command {
         for (std::size_t at = 0; at < fits.size(); ++at)
             print(fmt::format("\n{}\n{}", selection.datasets[at].task, to_aligned(readable_fits(fits[at][0]), "  ")));
         // A pilot must not replace the report of a study's real data.
-        const std::vector<Session> all = store.sessions();
+        std::vector<Session> all = store.sessions();
         if (session.kind != kind::real && std::ranges::count(all, kind::real, &Session::kind) > 0) return;
-        const Names include = session.visit > 1 && std::ranges::none_of(all,
-                                                                        [&](const Session& other) {
-                                                                            return other.kind == session.kind &&
-                                                                                   other.visit == 1 &&
-                                                                                   other.status == status::complete;
-                                                                        })
-                                  ? Names{"repeats"}
-                                  : Names();
-        write_file(report_file(folder),
-                   to_html(compile_study_report(lab, folder, {.include = include}, {}, work), work));
+        std::erase_if(all, [&](const Session& other) { return other.kind != session.kind || !other.counts(); });
+        refresh_report(lab, folder, {.include = all.empty() ? Names{"repeats"} : Names()}, work);
         tell(fmt::format("\nThe report is at {}", report_file(folder).string()));
     }
 };

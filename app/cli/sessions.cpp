@@ -2,7 +2,6 @@
 #include "app/cli/command.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "engine/core/error.hpp"
-#include "engine/table/writing.hpp"
 
 namespace stakes {
 namespace {
@@ -23,7 +22,7 @@ struct Sessions : Command {
                 {"--exclude", "Leave it out of analyses, for this reason", &exclude},
                 {"--include", "Undo its exclusion", &include},
                 {"--note", "Replace its note", &note},
-                {"--rename", "Give it this participant ID", &rename}};
+                {"--rename", "Give it this participant ID; a first visit takes the later ones along", &rename}};
     }
 
     int run(const Lab& lab, const Work& /*work*/) override {
@@ -37,7 +36,7 @@ struct Sessions : Command {
                        each.started_at, each.trials, each.pay, each.excluded, each.notes});
         }
         if (table.rows() == 0) tell("There are no such sessions yet.");
-        print(format == "csv" ? to_csv(table) : format == "json" ? to_json(table) + '\n' : to_aligned(table));
+        print(table, format);
         return 0;
     }
 

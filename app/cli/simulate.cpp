@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "app/cli/simulation_options.hpp"
-#include "app/cli/sources.hpp"
 
 namespace stakes {
 namespace {

@@ -6,11 +6,6 @@
 
 namespace stakes {
 
-Options operator+(Options first, const Options& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
 Options selection_options(SelectionOptions& options) {
     return {{"--kind",
              "Which sessions; the default is the first of these that there is",

@@ -19,6 +19,4 @@ struct Sources {
     Selection read_files(const Lab& lab) const;
 };
 
-Options operator+(Options first, const Options& second);
-
 }  // namespace stakes

@@ -4,11 +4,16 @@
 
 #include "app/cli/command.hpp"
 #include "engine/core/error.hpp"
+#include "engine/table/writing.hpp"
 
 namespace stakes {
 
 void print(std::string_view text) {
     if (!(std::cout << text << std::flush)) fail("cannot write to standard output");
+}
+
+void print(const Table& table, const std::string& format) {
+    print(format == "csv" ? to_csv(table) : format == "json" ? to_json(table) + '\n' : to_aligned(table));
 }
 
 void tell(const std::string& message) { std::cerr << message + '\n'; }

@@ -13,10 +13,11 @@ struct Withdraw : Command {
     bool confirmed = false;
 
     Options options() override {
-        return {study_option(folder),
-                {"--participant", "Whose sessions to erase", &participant, true},
-                {"--kind", "Only sessions of this kind", &kind, false, {"real", "pilot", "simulated"}},
-                {"--yes", "Do not ask for confirmation", &confirmed}};
+        return {
+            study_option(folder),
+            {"--participant", "Whose sessions to erase", &participant, true},
+            {"--kind", "Which kind of session, if several have this ID", &kind, false, {"real", "pilot", "simulated"}},
+            {"--yes", "Do not ask for confirmation", &confirmed}};
     }
 
     int run(const Lab& lab, const Work& /*work*/) override {
@@ -27,11 +28,7 @@ struct Withdraw : Command {
         if (!confirmed && ask("This cannot be undone. Type the ID to erase them:") != sessions[0].participant) {
             refuse("nothing was erased. Type the ID to confirm, or add --yes.");
         }
-        withdraw_participant(lab, folder, sessions);
-        print(
-            fmt::format("Erased {}, and the study's report.html. Other booths' copies, backups and earlier exports are "
-                        "not touched.\n",
-                        counted(sessions.size(), "session")));
+        print(withdraw_participant(lab, folder, sessions) + '\n');
         return 0;
     }
 };

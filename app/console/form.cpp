@@ -1,6 +1,7 @@
 #include "app/console/form.hpp"
 
 #include <fmt/format.h>
+#include <glib.h>
 
 #include <algorithm>
 
@@ -13,12 +14,16 @@ namespace {
 using Kind = SettingNode::Kind;
 using Literal = std::optional<std::string>;
 
+// 0,5 is a half, but 5,500 could be in the thousands.
 Literal number_literal(const std::string& typed) {
+    if (g_regex_match_simple("[1-9][0-9]*,[0-9]{3}$", typed.c_str(), {}, {}) != FALSE) return {};
     const auto number = to_number(replace_all(typed, ",", "."));
     return number ? Literal(toml_literal(*number)) : std::nullopt;
 }
 
+// 0,4 could be one number or two.
 Literal numbers_literal(const std::string& typed) {
+    if (g_regex_match_simple("[0-9],[0-9]", typed.c_str(), {}, {}) != FALSE) return {};
     Numbers numbers;
     for (const std::string& part : split(replace_all(typed, ",", " "), ' ')) {
         if (!part.empty() && std::isnan(numbers.emplace_back(to_number(part).value_or(missing)))) return {};
@@ -89,7 +94,8 @@ void Form::line(const SettingPath& path, std::string typed, float width,
     if (changed && parsed) set(path, *parsed);
     if (!ImGui::IsItemActive() || parsed) return;
     ImGui::SameLine();
-    look::text("needs a number", look::Face::body, look::danger);
+    look::text(typed.find(',') == std::string::npos ? "needs a number" : "write 0.5, 5500 or 1, 2", look::Face::body,
+               look::danger);
 }
 
 bool Form::words(std::string& text, bool page) {

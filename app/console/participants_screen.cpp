@@ -81,12 +81,11 @@ private:
             const Session& each = desk.sessions[index];
             if (each.kind != kind_ || (!wanted.empty() && fold(each.participant).find(wanted) == std::string::npos))
                 continue;
-            rows_.push_back(
-                {index,
-                 {each.visit > 1 ? fmt::format("{} (visit {})", each.participant, each.visit) : each.participant,
-                  each.excluded.empty() ? each.status : "excluded", each.condition, std::to_string(each.trials),
-                  fmt::format("{:.2f}", each.pay), replace_all(each.started_at.substr(0, 16), "T", " "),
-                  flags_[each.id], replace_all(each.notes, "\n", " ")}});
+            rows_.push_back({index,
+                             {each.label(), each.excluded.empty() ? each.status : "excluded", each.condition,
+                              std::to_string(each.trials), fmt::format("{:.2f}", each.pay),
+                              replace_all(each.started_at.substr(0, 16), "T", " "), flags_[each.id],
+                              replace_all(each.notes, "\n", " ")}});
         }
         unsorted_ = true;
     }
@@ -186,8 +185,7 @@ private:
             look::button("Erase for good", look::Button::dangerous, confirmation_ == session.participant);
         if (erase) {
             desk.change_data("Erasing", [session](const Lab& lab, const Path& folder, const Work&) {
-                withdraw_participant(lab, folder, sessions_of(lab, folder, session.participant, session.kind));
-                return "Erased.";
+                return withdraw_participant(lab, folder, sessions_of(lab, folder, session.participant, session.kind));
             });
         }
         look::end_dialogue(erase);

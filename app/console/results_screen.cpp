@@ -1,6 +1,5 @@
 #include <SDL.h>
 #include <fmt/core.h>
-#include <glib.h>
 
 #include <algorithm>
 #include <deque>
@@ -22,12 +21,6 @@ Path unused(const Path& folder, const std::string& stem) {
     return path;
 }
 
-void open_in_browser(const Path& file) {
-    char* address = g_filename_to_uri(file.c_str(), nullptr, nullptr);
-    SDL_OpenURL(address);
-    g_free(address);
-}
-
 // What results depend on: the data, the exclusion rules in the saved design, and the kind of session.
 using Version = std::tuple<int, int, std::string>;
 Version version_of(const Desk& desk) {
@@ -40,10 +33,7 @@ public:
         look::title("Results");
         const bool idle = desk.idle();
         desk.choose_kind();
-        const auto usable = [&](const Session& each) {
-            return each.kind == desk.kind && each.status == status::complete && each.excluded.empty() &&
-                   each.visit == 1;
-        };
+        const auto usable = [&](const Session& each) { return each.kind == desk.kind && each.counts(); };
         const bool analysable = std::ranges::any_of(desk.sessions, usable);
         draw_actions(desk, idle, analysable);
         if (!analysable) {
@@ -98,11 +88,10 @@ private:
     void draw_actions(Desk& desk, bool idle, bool analysable) {
         if (look::button("Open the report", look::Button::plain, idle && analysable)) {
             desk.job.start("Writing the report", [&desk, kind = desk.kind, folder = desk.folder](const Work& work) {
-                write_file(report_file(folder),
-                           to_html(compile_study_report(*desk.lab, folder, {.kind = kind}, {}, work), work));
+                refresh_report(*desk.lab, folder, {.kind = kind}, work);
                 return [&desk, file = report_file(folder)] {
                     desk.tell("The report is at " + file.string());
-                    open_in_browser(file);
+                    SDL_OpenURL(file_uri(file).c_str());
                 };
             });
         }
@@ -113,7 +102,7 @@ private:
         if (std::string format; look::choice("##export", format, formats, look::px(180), "Export…")) {
             desk.change_data(
                 "Exporting", [format, kind = desk.kind](const Lab& lab, const Path& folder, const Work& work) {
-                    const Path out = unused(folder, "export-" + format.substr(0, format.find(' ')));
+                    const Path out = unused(folder, std::string(export_prefix) + format.substr(0, format.find(' ')));
                     if (index_of(export_formats, format) < 0)
                         write_exhibits(compile_study_report(lab, folder, {.kind = kind}, {}, work), out, work);
                     if (index_of(export_formats, format) >= 0)

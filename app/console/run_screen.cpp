@@ -103,14 +103,16 @@ private:
         std::string screen = machine.screen <= std::ssize(screens) ? screens[machine.screen - 1] : "";
         look::label("Participant's screen");
         bool changed = look::choice("##screen", screen, screens, look::px(280), "Not connected");
-        if (changed) machine.screen = index_of(screens, screen) + 1;
+        if (changed) machine.use_screen(index_of(screens, screen) + 1);
         for (const auto& [length, name] :
              {std::pair{&Machine::screen_width_cm, "Picture's width"}, {&Machine::distance_cm, "Viewing distance"}}) {
             std::string typed = Value((machine.*length).value_or(missing)).text();
             look::label(name);
             ImGui::PushID(name);
-            if (look::input("##length", typed, look::px(100)))
+            if (look::input("##length", typed, look::px(100))) {
                 machine.*length = to_number(replace_all(typed, ",", "."));
+                if (length == &Machine::screen_width_cm) machine.measured_screen = screen;
+            }
             changed = ImGui::IsItemDeactivatedAfterEdit() || changed;
             ImGui::PopID();
             ImGui::SameLine();
@@ -149,8 +151,7 @@ private:
         for (const Condition& condition : study.conditions) {
             table.add({condition.name, here.count(condition.name),
                        std::ranges::count_if(desk.sessions, [&](const Session& session) {
-                           return session.kind == kind::real && session.status == status::complete &&
-                                  session.visit == 1 && session.excluded.empty() && session.condition == condition.name;
+                           return session.kind == kind::real && session.counts() && session.condition == condition.name;
                        })});
         }
         draw_table(table);

@@ -1,9 +1,11 @@
 #include "app/console/session_view.hpp"
 
+#include <fmt/core.h>
+
 #include "app/console/look.hpp"
 #include "app/lab/checking.hpp"
-#include "app/lab/conducting.hpp"
 #include "app/lab/selection.hpp"
+#include "app/lab/timing_summary.hpp"
 
 namespace stakes {
 namespace {

@@ -92,11 +92,11 @@ void write_bids(Store& store, const Selection& selection, const Path& out, const
                            "\"GeneratedBy\": [{{\"Name\": \"Stakes\", \"Version\": \"{}\"}}]\n}}\n",
                            to_json(title.empty() ? "Untitled study" : title), STAKES_VERSION));
     write_file(out / "README",
-               fmt::format("{}\n\nBehavioural data exported by Stakes. {}\n\nA run is one unbroken "
+               fmt::format("{}\n\nBehavioural data exported by Stakes.{}\n\nA run is one unbroken "
                            "stretch of a task. Its onsets count from the scanner's key if the "
                            "study waited for one, and otherwise from its first trial. A trial "
                            "lasts until its response, or until a forced sale. The designs are in code/.\n",
-                           title, join(selection.notes, " ")));
+                           title, selection.left_out_counts()));
     for (const auto& [id, study] : selection.designs) {
         if (is_plain_name(id)) write_file(out / "code" / ("design-" + id + ".toml"), store.design(id));
     }

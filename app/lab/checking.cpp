@@ -67,6 +67,25 @@ void check_glyphs(const Study& study) {
     }
 }
 
+void check_scanner_key(const Study& study) {
+    if (study.equipment.scanner_key.empty()) return;
+    const Key pulse = key_named(study.equipment.scanner_key);
+    const auto refuse_it = [&](const std::string& effect) {
+        refuse("study.toml: equipment.scanner_key is {}, so each of the scanner's pulses would {}.",
+               study.equipment.scanner_key, effect);
+    };
+    if (pulse == Key::space) refuse_it("turn a page. Set the scanner to send another key");
+    for (const Condition& condition : study.conditions) {
+        for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+            const std::vector<Key> keys = condition.tasks[index]->outline().keys;
+            // A task that names no button of its own answers to any.
+            if (std::ranges::count(keys, pulse) > 0 || (is_button(pulse) && std::ranges::none_of(keys, is_button)))
+                refuse_it(fmt::format("be an answer in {}. Give that task other {}", study.tasks[index].name,
+                                      is_button(pulse) ? "buttons" : "keys"));
+        }
+    }
+}
+
 Findings review(const Lab& lab, const Study& study, const Work& work) {
     Findings findings;
     for (std::size_t index = 0; index < study.tasks.size(); ++index) {

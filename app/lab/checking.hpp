@@ -20,6 +20,9 @@ std::string overview_text(const Study& study);
 // Throws InputError if participants would read a character that no installed font has.
 void check_glyphs(const Study& study);
 
+// Throws InputError if the scanner's pulses would count as answers.
+void check_scanner_key(const Study& study);
+
 // The design of each task in each condition, with what the experiments advise. The headlines are warnings.
 Findings review(const Lab& lab, const Study& study, const Work& work);
 

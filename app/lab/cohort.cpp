@@ -15,6 +15,16 @@ std::string parameter_named(const std::string& flag) {
 
 }  // namespace
 
+Names Cohort::parameters() const {
+    Names names;
+    for (const Estimates& person : truth) {
+        for (const Estimate& each : person) {
+            if (index_of(names, each.name) < 0) names.push_back(each.name);
+        }
+    }
+    return names;
+}
+
 std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options) {
     const Names names = names_of(study.tasks);
     if (!options.task.empty() && index_of(names, options.task) < 0)

@@ -8,6 +8,8 @@ namespace stakes {
 struct Cohort {
     Dataset data;
     std::vector<Estimates> truth;  // by person
+
+    Names parameters() const;  // that anyone has; conditions can differ in them
 };
 
 // The study cut down to each task that the options ask about, with that task's share of the models.

@@ -6,9 +6,9 @@
 
 namespace stakes {
 
-// Thrown before a real session whose stimulus is in degrees, on a machine that has not been measured.
+// Thrown before a real session whose stimulus is in degrees, on a screen that has not been measured.
 struct NotCalibrated : InputError {
-    NotCalibrated();
+    explicit NotCalibrated(const std::string& cause);
 };
 
 using Tell = std::function<void(const std::string&)>;
@@ -17,9 +17,5 @@ using Tell = std::function<void(const std::string&)>;
 // pass.
 Session conduct(const Lab& lab, const SessionRequest& request, const Machine& machine, const Controls& controls,
                 const Tell& tell);
-
-// How the session's frames were timed, in a sentence or two.
-std::string timing_summary(Store& store, std::int64_t session);
-std::string lost_frames(Store& store, std::int64_t session);
 
 }  // namespace stakes

@@ -71,6 +71,12 @@ Session enrol(const Study& study, std::span<const Session> sessions, const Sessi
                     .status = std::string(status::running),
                     .booth = booth};
     const Session* earlier = latest_of(sessions, session.kind, session.participant);
+    // As a further visit, this person's only data would be left out of analyses.
+    if (earlier != nullptr && earlier->visit == 1 && earlier->status != status::complete && earlier->trials == 0)
+        refuse(
+            "{} already has session {}, which stopped before its first trial. Use --resume to go on with it, or erase "
+            "it with `stakes withdraw` to start afresh.",
+            session.participant, earlier->id);
     if (earlier != nullptr && !request.again) {
         refuse("{} already has session {} ({}). {}se --again for a further visit, or choose another ID.",
                session.participant, earlier->id, earlier->status,

@@ -89,7 +89,7 @@ void write_csv(Store& store, Selection& selection, const Path& out, const Work& 
           {"triggers", "SELECT session, step, event, code, event_ns, sent_ns FROM triggers WHERE session = ?"},
           {"simulated_parameters", "SELECT * FROM simulated_parameters WHERE session = ?"}}) {
         Table table;
-        store.database().reading([&, sql = sql] {
+        store.reading([&, sql = sql] {
             for (const Session& session : selection.sessions)
                 store.database().append(table, sql, {selection.left_out.contains(session.id) ? 0 : session.id});
         });

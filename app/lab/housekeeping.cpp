@@ -5,8 +5,44 @@
 #include "app/lab/enrolment.hpp"
 #include "engine/core/error.hpp"
 #include "engine/store/safety.hpp"
+#include "engine/store/withdrawal.hpp"
+#include "engine/study/writing.hpp"
 
 namespace stakes {
+
+namespace {
+
+void rename(Store& store, const Session& session, const std::string& id) {
+    const std::vector<Session> all = store.sessions();
+    const auto moves = [&](const Session& each) {
+        return each.id == session.id ||
+               (session.visit == 1 && each.kind == session.kind && each.participant == session.participant);
+    };
+    for (Session moved : all) {
+        if (!moves(moved)) continue;
+        for (const Session& other : all) {
+            if (moves(other) || other.kind != session.kind || fold(other.participant) != fold(id)) continue;
+            if (other.visit == moved.visit || other.participant != id)
+                refuse("{} has session {} already. Choose another ID.", other.participant, other.id);
+        }
+        moved.participant = id;
+        store.amend(moved);
+    }
+}
+
+// A study's titles and tasks, in every version. Copies of one study have some in common, however they were edited.
+std::set<std::string> marks_of(const Lab& lab, Store& store, std::vector<Study> versions) {
+    const Table designs = store.database().query("SELECT DISTINCT design FROM sessions");
+    for (const std::string& id : designs.columns[0].levels()) versions.push_back(lab.stored_design(store, id));
+    std::set<std::string> marks;
+    for (const Study& study : versions) {
+        marks.insert(study.title);
+        for (const StudyTask& task : study.tasks) marks.insert(task_fingerprint(study, *task.settings));
+    }
+    return marks;
+}
+
+}  // namespace
 
 Path report_file(const Path& folder) { return folder / "report.html"; }
 
@@ -26,18 +62,14 @@ void amend_session(const Lab& lab, const Path& folder, const Session& amended) {
         const Session before = store.session(amended.id);
         Session after = amended;
         after.participant = checked_id(amended.participant);
-        for (const Session& other :
-             after.participant == before.participant ? std::vector<Session>() : store.sessions()) {
-            if (other.id == after.id || other.kind != before.kind || fold(other.participant) != fold(after.participant))
-                continue;
-            if (other.visit == before.visit || other.participant != after.participant)
-                refuse("{} has session {} already. Choose another ID.", other.participant, other.id);
-        }
+        if (!before.excluded.empty() && after.excluded.empty())
+            after.notes = std::string(trim(after.notes + ' ' + reinstatement(before.excluded)));
+        if (after.participant != before.participant) rename(store, before, after.participant);
         store.amend(after);
     });
 }
 
-Merged merge_study(const Lab& lab, const Path& folder, const Path& other) {
+Merged merge_study(const Lab& lab, const Path& folder, const Path& other, bool unrelated) {
     const bool is_folder = std::filesystem::is_directory(other);
     const Path file = is_folder ? data_file(other) : other;
     if (is_folder && !has_data(file)) {
@@ -48,9 +80,16 @@ Merged merge_study(const Lab& lab, const Path& folder, const Path& other) {
     if (std::error_code absent; std::filesystem::equivalent(file, data_file(folder), absent))
         refuse("{} is this same study", other.string());
     Store from = lab.open_file(file, Store::Access::read);
-    lab.load(folder);
+    const Study study = lab.load(folder);
     const FileLock lock = lock_study(folder);
     Store into = lab.open(folder, Store::Access::write);
+    const std::set<std::string> ours = marks_of(lab, into, {study});
+    const std::set<std::string> theirs = unrelated ? ours : marks_of(lab, from, {});
+    if (!theirs.empty() && std::ranges::find_first_of(theirs, ours) == theirs.end())
+        refuse(
+            "{} looks like another study: it shares no title and no task with this one. Nothing was merged. If it does "
+            "belong here, use `stakes merge` with --unrelated.",
+            other.string());
     return merge(into, from);
 }
 
@@ -69,15 +108,28 @@ std::vector<Session> sessions_of(const Lab& lab, const Path& folder, const std::
         return fold(session.participant) != fold(participant) || (!kind.empty() && session.kind != kind);
     });
     if (sessions.empty()) refuse("{} has no session in this study. `stakes sessions` lists them.", participant);
+    if (sessions.size() != static_cast<std::size_t>(std::ranges::count(sessions, sessions[0].kind, &Session::kind)))
+        refuse(
+            "sessions of several kinds have the ID {}, and may be different people's. Nothing was erased. Choose with "
+            "--kind real, --kind pilot or --kind simulated.",
+            participant);
     return sessions;
 }
 
-void withdraw_participant(const Lab& lab, const Path& folder, std::span<const Session> sessions) {
+std::string withdraw_participant(const Lab& lab, const Path& folder, std::span<const Session> sessions) {
     const FileLock lock = lock_study(folder);
     Store store = lab.open(folder, Store::Access::write);
     // The report names them too; the next one will not.
     std::filesystem::remove(report_file(folder));
     withdraw(store, sessions);
+    Names exports;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        if (entry.path().filename().string().starts_with(export_prefix)) exports.push_back(entry.path().string());
+    }
+    std::ranges::sort(exports);
+    return fmt::format(
+        "Erased {}, and the study's report.html. Other booths' copies, backups and earlier exports are not touched.{}",
+        counted(sessions.size(), "session"), exports.empty() ? "" : " Delete these too: " + join(exports));
 }
 
 }  // namespace stakes

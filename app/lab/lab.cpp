@@ -5,6 +5,7 @@
 #include "engine/analysis/fit_table.hpp"
 #include "engine/core/error.hpp"
 #include "engine/session/forms.hpp"
+#include "engine/store/safety.hpp"
 #include "engine/study/reading.hpp"
 
 namespace stakes {
@@ -30,11 +31,17 @@ const Experiment& Lab::experiment(std::string_view type) const { return *views_.
 
 Study Lab::load(const Path& folder) const { return load_study(folder, types_); }
 
+Study Lab::stored_design(Store& store, const std::string& id) const {
+    return read_study(store.design(id), "the stored design", types_);
+}
+
 Store Lab::open(const Path& folder, Store::Access access) const {
     if (!std::filesystem::exists(study_file(folder)) && !std::filesystem::exists(data_file(folder))) load(folder);
     if (access != Store::Access::write && !has_data(data_file(folder))) {
         refuse("{} has no sessions yet. Record some with `stakes run` or `stakes simulate`.", folder.string());
     }
+    // A running session checked the file as it began, and could not commit during another check.
+    if (access == Store::Access::read && study_is_locked(folder)) access = Store::Access::glance;
     return open_file(data_file(folder), access);
 }
 

@@ -16,6 +16,7 @@ public:
     TaskTypes types() const { return types_; }
 
     Study load(const Path& folder) const;
+    Study stored_design(Store& store, const std::string& id) const;
     // Reading throws InputError if the study has no data yet.
     Store open(const Path& folder, Store::Access access) const;
     Store open_file(const Path& file, Store::Access access) const;

@@ -21,17 +21,18 @@ void measure(const PlannedTask& task, const std::string& model, const Cohort& co
              std::vector<Measured>& measures) {
     const Dataset& data = cohort.data;
     const Fits fits = task.experiment->fit(data, {model}, work);
+    const Names parameters = cohort.parameters();
     std::vector<Estimates> people;
     for (std::size_t person = 0; person < fits.size(); ++person) {
         Estimates& own = people.emplace_back(task.experiment->outcomes(data, data.people[person]));
-        for (const Estimate& truth : cohort.truth[person])
-            own.push_back({truth.name, fits[person][0].finding(truth.name)});
+        for (const std::string& name : parameters) own.push_back({name, fits[person][0].finding(name)});
     }
     measures.resize(people[0].size());
     for (std::size_t at = 0; at < measures.size(); ++at) {
         measures[at].name = people[0][at].name;
-        std::ranges::move(data.by_condition([&](std::size_t person) { return people[person][at].value; }),
-                          std::back_inserter(measures[at].groups));
+        std::ranges::move(
+            data.by_condition([&](std::size_t person) { return value_of(people[person], measures[at].name); }),
+            std::back_inserter(measures[at].groups));
     }
 }
 

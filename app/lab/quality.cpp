@@ -53,8 +53,8 @@ Quality assess(const Dataset& data, const Person& person, const ExclusionRules& 
     return quality;
 }
 
-std::map<std::int64_t, Quality> assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules) {
-    std::map<std::int64_t, Quality> sessions;
+Qualities assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules) {
+    Qualities sessions;
     for (const Dataset& data : datasets) {
         for (const Person& person : data.people) {
             const Quality own = assess(data, person, rules);

@@ -22,8 +22,9 @@ struct Quality {
     Names flags(const ExclusionRules& rules) const;
 };
 
-// By session, for the people of one dataset or of all.
-std::map<std::int64_t, Quality> assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules);
+using Qualities = std::map<std::int64_t, Quality>;  // by session
+
+Qualities assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules);
 Quality assess(const Dataset& data, const Person& person, const ExclusionRules& rules);
 
 }  // namespace stakes

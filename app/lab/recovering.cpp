@@ -13,8 +13,7 @@ public:
 
     void add(const std::string& model, const Cohort& cohort, const Fits& fits, Names& headlines) {
         Names parts;
-        for (std::size_t index = 0; index < cohort.truth[0].size(); ++index)
-            parts.push_back(add_parameter(model, cohort, fits, index));
+        for (const std::string& name : cohort.parameters()) parts.push_back(add_parameter(model, cohort, fits, name));
         const Fit* own = find_fit(fits[0], model);
         std::string verdict;
         if (own != nullptr && !std::isnan(own->log_likelihood) && task_->models.size() > 1)
@@ -50,8 +49,8 @@ public:
     }
 
 private:
-    std::string add_parameter(const std::string& model, const Cohort& cohort, const Fits& fits, std::size_t index) {
-        const std::string& name = cohort.truth[0][index].name;
+    std::string add_parameter(const std::string& model, const Cohort& cohort, const Fits& fits,
+                              const std::string& name) {
         Mark points;
         Sample errors;
         Sample squares;
@@ -61,7 +60,7 @@ private:
             const Fit* fit = find_fit(fits[person], model);
             const Estimate* found = fit == nullptr ? nullptr : find_estimate(fit->estimates, name);
             if (found == nullptr) continue;
-            const double truth = points.x.emplace_back(cohort.truth[person][index].value);
+            const double truth = points.x.emplace_back(value_of(cohort.truth[person], name));
             squares.push_back(std::pow(errors.emplace_back(points.y.emplace_back(found->value) - truth), 2));
             covered.push_back(std::isnan(found->lower)                         ? missing
                               : found->lower <= truth && truth <= found->upper ? 1

@@ -6,7 +6,6 @@
 #include "engine/core/hash.hpp"
 #include "engine/store/attempts.hpp"
 #include "engine/store/sittings.hpp"
-#include "engine/study/reading.hpp"
 
 namespace stakes {
 
@@ -14,21 +13,23 @@ Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const Sta
     const Session session = store.session(id);
     if (session.kind == kind::simulated)
         refuse("session {} is simulated: nothing was shown, so there is nothing to replay", id);
-    const std::string design = store.design(session.design);
-    const Study study = read_study(design, "the stored design", lab.types());
+
+    const Study study = lab.stored_design(store, session.design);
     const std::vector<Attempt> steps = load_steps(store, id);
     const std::vector<StoredSitting> sittings = load_sittings(store, id);
     Replayed all;
-    if (fingerprint(design) != session.design) all.mismatches.emplace_back("the stored design has been altered");
+    if (fingerprint(store.design(session.design)) != session.design)
+        all.mismatches.emplace_back("the stored design has been altered");
     if (sittings.empty() || (!steps.empty() && steps[0].step < sittings[0].first_step))
         all.mismatches.emplace_back("a sitting is missing");
     std::vector<Attempt> history;
     bool watching = true;
     for (std::size_t at = 0; at < sittings.size() && watching; ++at) {
         const StoredSitting& stored = sittings[at];
-        if (stored.stimulus_version != stimulus_version)
-            refuse("session {} was drawn by stimulus version {}, and this program has version {}", id,
-                   stored.stimulus_version, stimulus_version);
+        if (stored.stage.version > stimulus_version)
+            refuse(
+                "session {} was drawn by stimulus version {}, and this program has version {}. Install a newer Stakes.",
+                id, stored.stage.version, stimulus_version);
         const auto from = [&](int step) { return std::ranges::lower_bound(steps, step, {}, &Attempt::step); };
         const std::span own(from(stored.first_step),
                             from(at + 1 < sittings.size() ? sittings[at + 1].first_step : never));

@@ -26,6 +26,8 @@ struct Selection {
     bool as_recorded = false;  // whether fits of it may be stored
 
     const Session& session(std::int64_t id) const;
+    // Sentences that name nobody, each after a space, for what is published.
+    std::string left_out_counts() const;
     // "Pilot data" or "Simulated data"; empty otherwise.
     std::string stamp() const;
 };
@@ -33,18 +35,5 @@ struct Selection {
 Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& options);
 Selection select_files(const Lab& lab, std::span<const Path> files, const ImportOptions& import,
                        const Names& overrides);
-
-// Narrows a dataset to some of its people while it lives, without copying their trials.
-class Narrowed {
-public:
-    Narrowed(Dataset& data, std::span<const std::size_t> kept);
-    Narrowed(const Narrowed&) = delete;
-    Narrowed& operator=(const Narrowed&) = delete;
-    ~Narrowed() { data_->people = std::move(everyone_); }
-
-private:
-    Dataset* data_;
-    std::vector<Person> everyone_;
-};
 
 }  // namespace stakes

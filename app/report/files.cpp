@@ -1,3 +1,4 @@
+#include "app/lab/housekeeping.hpp"
 #include "app/report/report.hpp"
 #include "engine/figure/drawing.hpp"
 #include "engine/table/writing.hpp"
@@ -28,6 +29,12 @@ void write_exhibits(const Report& report, const Path& folder, const Work& work) 
     }
     parallel_for(work, "Writing tables and figures", files.size(),
                  [&](std::size_t at) { write_file(folder / files[at].first, files[at].second()); });
+}
+
+Report refresh_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting, const Work& work) {
+    Report report = compile_study_report(lab, folder, selecting, {}, work);
+    write_file(report_file(folder), to_html(report, work));
+    return report;
 }
 
 Table stacked_tables(const Report& report) {

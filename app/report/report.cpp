@@ -3,17 +3,24 @@
 #include <algorithm>
 
 #include "app/lab/fitting.hpp"
-#include "app/lab/quality.hpp"
+#include "app/report/methods.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
 
-using Qualities = std::map<std::int64_t, Quality>;
-
 Quality quality_of(const Qualities& sessions, const Dataset& data, const Person& person, const ExclusionRules& rules) {
     return data.imported ? assess(data, person, rules) : sessions.at(person.session);
+}
+
+Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
+    Findings findings = data.experiment->analyse(data, fits, work);
+    Names pooled = fitted_models(fits);
+    std::erase_if(pooled,
+                  [&](const std::string& model) { return index_of(data.experiment->default_models(), model) < 0; });
+    if (data.people.size() > 1) findings.append(data.experiment->pool(data, pooled, work));
+    return findings;
 }
 
 // The main results again, without the people who break a declared rule.
@@ -42,7 +49,7 @@ void add_exclusions(Findings& findings, Dataset& data, const Fits& fits, const Q
                     {{"excluded", "The participants whom the declared rules exclude.", std::move(excluded)}}};
     if (!kept.empty()) {
         const Narrowed narrowed(data, kept);
-        Findings rest = data.experiment->analyse(data, kept_fits, work);
+        Findings rest = results_of(data, kept_fits, work);
         for (const std::string& headline : rest.headlines)
             findings.headlines.push_back("After exclusions: " + headline);
         for (Section& each : rest.sections) {
@@ -78,64 +85,6 @@ Section quality_section(const Dataset& data, const Qualities& qualities, const E
     section.tables.push_back(
         {data.task, "Each participant's data quality and timing.", std::move(table), data.people.size() > 12});
     return section;
-}
-
-std::string sample_paragraph(const Selection& selection, const Dataset& data, const Qualities& qualities) {
-    Names counts;
-    for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
-        counts.push_back(fmt::format("{} in {}", std::ranges::count(data.people, condition, &Person::condition),
-                                     data.conditions[condition]));
-    }
-    std::string text = fmt::format(
-        "The analysis included {}{}.",
-        counted(data.people.size(), selection.stamp().empty() ? "participant" : selection.kind + " participant"),
-        counts.size() > 1 ? " (" + join(counts) + ")" : "");
-    for (const auto& [reason, label] : {std::pair{"stopped", "unfinished"},
-                                        {"excluded", "excluded by the experimenter"},
-                                        {"repeats", "a repeat visit"}}) {
-        const auto left = std::ranges::count_if(
-            selection.left_out, [&, reason = reason](const auto& entry) { return entry.second == reason; });
-        if (left > 0) text += fmt::format(" Left out as {}: {}.", label, counted(left, "session"));
-    }
-    Sample rates;
-    Sample jitters;
-    Sample damaged;
-    std::size_t unlocked = 0;
-    for (const Person& person : data.imported ? std::span<const Person>() : std::span(data.people)) {
-        const Quality& quality = qualities.at(person.session);
-        rates.push_back(quality.refresh_hz);
-        jitters.push_back(quality.jitter_ms);
-        damaged.push_back(quality.display.empty() ? missing : assess(data, person, {}).damaged_share);
-        unlocked += quality.display == "unfit" ? 1 : 0;
-    }
-    if (summarise(rates).count > 0) {
-        text += fmt::format(
-            " The display's refresh was measured at {:.2f} to {:.2f} Hz, with a jitter of at most {:.2f} ms.",
-            quantile(rates, 0), quantile(rates, 1), quantile(jitters, 1));
-    }
-    if (unlocked > 0) text += fmt::format(" {} ran on a timer, not locked to a display.", counted(unlocked, "session"));
-    if (summarise(damaged).count > 0)
-        text += fmt::format(" On average {:.1f}% of trials lost a frame or the keyboard's focus.", 100 * mean(damaged));
-    return text + fmt::format(" The data were {} with Stakes {}.",
-                              data.imported                       ? "analysed"
-                              : selection.kind == kind::simulated ? "simulated and analysed"
-                                                                  : "collected and analysed",
-                              STAKES_VERSION);
-}
-
-std::string rules_sentence(const ExclusionRules& rules) {
-    Names parts;
-    if (rules.most_damaged_share)
-        parts.push_back(fmt::format("more than {} of trials damaged", percent(*rules.most_damaged_share)));
-    if (rules.most_fast_share)
-        parts.push_back(
-            fmt::format("more than {} of answers under {} ms", percent(*rules.most_fast_share), rules.fastest_rt_ms));
-    if (rules.most_same_choice_share)
-        parts.push_back(fmt::format("more than {} of draws from one deck", percent(*rules.most_same_choice_share)));
-    if (rules.most_quiz_errors) parts.push_back(fmt::format("more than {} quiz errors", *rules.most_quiz_errors));
-    return parts.empty()
-               ? ""
-               : fmt::format(" Results are given with and without participants who had {}.", join(parts, ", or "));
 }
 
 Chapter portraits(const Dataset& data, const Fits& fits, const ReportOptions& options, const Work& work) {
@@ -189,11 +138,7 @@ Report compile_report(Selection& selection, Store* store, const std::string& tit
     Chapter methods{"Methods"};
     for (std::size_t at = 0; at < fits.size(); ++at) {
         Dataset& data = selection.datasets[at];
-        Findings findings = data.experiment->analyse(data, fits[at], work);
-        Names pooled = fitted_models(fits[at]);
-        std::erase_if(pooled,
-                      [&](const std::string& model) { return index_of(data.experiment->default_models(), model) < 0; });
-        if (data.people.size() > 1) findings.append(data.experiment->pool(data, pooled, work));
+        Findings findings = results_of(data, fits[at], work);
         add_exclusions(findings, data, fits[at], qualities, rules, work);
         report.chapters.push_back({"Results: " + data.task, data.task, std::move(findings)});
         quality.findings.sections.push_back(quality_section(data, qualities, rules));

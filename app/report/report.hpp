@@ -40,6 +40,8 @@ std::string to_html(const Report& report, const Work& work);
 
 // files.cpp: every table as CSV, and every figure as SVG and PDF.
 void write_exhibits(const Report& report, const Path& folder, const Work& work);
+// Rewrites the study's own report.html.
+Report refresh_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting, const Work& work);
 // All the tables in one, with the column `table` to tell them apart.
 Table stacked_tables(const Report& report);
 

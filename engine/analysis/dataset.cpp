@@ -1,6 +1,7 @@
 #include "engine/analysis/dataset.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace stakes {
 
@@ -18,6 +19,12 @@ std::vector<Sample> Dataset::by_condition(const std::function<double(std::size_t
     return samples;
 }
 
+std::size_t Dataset::individuals() const {
+    std::unordered_set<std::string_view> seen;
+    for (const Person& person : people) seen.insert(person.individual());
+    return seen.size();
+}
+
 const Person* Dataset::anyone_in(int condition) const {
     const auto found = std::ranges::find(people, condition, &Person::condition);
     return found == people.end() ? nullptr : &*found;
@@ -26,6 +33,11 @@ const Person* Dataset::anyone_in(int condition) const {
 int Dataset::condition_named(const std::string& name) {
     if (index_of(conditions, name) < 0) conditions.push_back(name);
     return index_of(conditions, name);
+}
+
+Narrowed::Narrowed(Dataset& data, std::span<const std::size_t> kept)
+    : data_(&data), everyone_(std::exchange(data.people, {})) {
+    for (const std::size_t index : kept) data.people.push_back(everyone_[index]);
 }
 
 }  // namespace stakes

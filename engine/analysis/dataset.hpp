@@ -20,6 +20,9 @@ struct Person {
     std::size_t count = 0;
     std::shared_ptr<const Task> design;
     std::uint64_t seed = 0;  // the task's study seed
+
+    // The ID without the number of a visit.
+    std::string_view individual() const { return std::string_view(id).substr(0, id.find(" (visit ")); }
 };
 
 // The finished main trials of one task, from a study or from files. Analyses do not know which.
@@ -34,9 +37,23 @@ struct Dataset {
     Sample numbers(const Person& person, std::string_view column) const;  // all NaN if there is no such column
     // One value for each person, sorted into conditions.
     std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
-    // The first person in a condition, or null.
+    std::size_t individuals() const;  // someone in two conditions, or on two visits, counts once
+                                      // The first person in a condition, or null.
     const Person* anyone_in(int condition) const;
     int condition_named(const std::string& name);  // adds it if need be
+};
+
+// Narrows a dataset to some of its people while it lives, without copying their trials.
+class Narrowed {
+public:
+    Narrowed(Dataset& data, std::span<const std::size_t> kept);
+    Narrowed(const Narrowed&) = delete;
+    Narrowed& operator=(const Narrowed&) = delete;
+    ~Narrowed() { data_->people = std::move(everyone_); }
+
+private:
+    Dataset* data_;
+    std::vector<Person> everyone_;
 };
 
 using Fits = std::vector<std::vector<Fit>>;  // by person

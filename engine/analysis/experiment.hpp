@@ -34,8 +34,11 @@ struct Import {
     const ImportOptions* options = nullptr;
     Names files;
     Names notes;  // what was read, and how
+    Names overrides;
 
-    std::string place(std::size_t row) const;  // FILE:LINE
+    std::string place(std::size_t row) const;                                         // FILE:LINE
+    bool sets(std::string_view setting) const;                                        // with --set
+    bool from_stakes() const { return data.trials.find("session_kind") != nullptr; }  // if so, designs are as recorded
 };
 
 struct Advice {

@@ -35,21 +35,4 @@ std::string p_text(double p);
 std::string interval_text(double value, double lower, double upper);
 std::string percent(double share);
 
-// Compares measures between conditions: means with intervals, ANOVA, and corrected pairwise tests.
-class Comparison {
-public:
-    explicit Comparison(Names conditions);
-
-    // Returns the result in a sentence, or nothing if no one has a value.
-    std::string add(const std::string& measure, std::span<const Sample> samples);
-    // Adds the tables that have rows, named NAME, NAME_anova and NAME_pairwise.
-    void finish(Section& section, const std::string& name, const std::string& subject);
-
-private:
-    Names conditions_;
-    Table means_;
-    Table anovas_;
-    Table pairs_;
-};
-
 }  // namespace stakes

@@ -25,6 +25,16 @@ struct Cells {
     }
 };
 
+// The code for a missed answer is an ordinary number in another column if it is small, as -1 is, or has neighbours, as
+// trial 99 does.
+bool is_ordinary_in(const Column& column, const std::string& code) {
+    const double number = to_number(code).value_or(missing);
+    return std::abs(number) < 99 || std::ranges::any_of(column.levels(), [&](const std::string& cell) {
+               const double gap = std::abs(to_number(cell).value_or(missing) - number);
+               return gap > 0 && gap < std::abs(number) / 5;
+           });
+}
+
 class Importer {
 public:
     Importer(const TrialFiles& read, const ImportOptions& options)
@@ -43,6 +53,7 @@ public:
     }
 
     Import run(const Names& overrides) {
+        import_.overrides = overrides;
         describe_columns();
         std::vector<Rows> people = by_participant();
         drop_trial_wise_condition(people);
@@ -76,12 +87,10 @@ private:
             }
             return cells;
         }
-        if (role.holds == Role::Holds::labels) return {&column, read_labels(column, *options_)};
         ImportOptions options = *options_;
-        // A small code for a missed answer, such as -1, is an ordinary number in any other column.
-        std::erase_if(options.missing, [&](const std::string& code) {
-            return std::abs(to_number(code).value_or(infinity)) < 99 && !role.response;
-        });
+        if (!role.response)
+            std::erase_if(options.missing, [&](const std::string& code) { return is_ordinary_in(column, code); });
+        if (role.holds == Role::Holds::labels) return {&column, read_labels(column, options)};
         return {&column, read_numbers(column, options, read_->semicolons, [&](int level) {
                     std::size_t row = 0;
                     while (column.level(row) != level) ++row;
@@ -241,11 +250,13 @@ private:
                 role.name == "settings")
                 continue;
             Column& column = import_.data.trials.columns.emplace_back(role.name);
+            column.reserve(order_.size());
             for (const auto row : order_) column.add(cells[row]);
         }
         for (const char* name : {"file", "line"}) {
             const Column& source = read_->rows[name];
             Column& column = import_.data.trials.columns.emplace_back(name);
+            column.reserve(order_.size());
             for (const auto row : order_) column.add(source.value(row));
         }
     }
@@ -267,6 +278,12 @@ std::string Import::place(std::size_t row) const {
     return fmt::format("{}:{}", files[data.trials["file"].value(row).whole()], data.trials["line"].text(row));
 }
 
+bool Import::sets(std::string_view setting) const {
+    return std::ranges::any_of(overrides, [&](const std::string& override) {
+        return trim(override.substr(0, override.find('='))) == setting;
+    });
+}
+
 void require_role(const Import& import, std::string_view role) {
     if (import.data.trials.find(role) != nullptr) return;
     refuse("{0}: found no column for the {1}. Name it with --column {1}=NAME.", import.files[0], role);
@@ -281,6 +298,12 @@ std::vector<Import> import_trials(std::span<const Path> files, std::span<const E
         std::erase_if(own, [&](const std::string& override) {
             return sorted.size() > 1 && !has_setting(*read.experiment->type().make(), override);
         });
+        const Names settable = read.experiment->refit_settings();
+        for (const std::string& override : own) {
+            const std::string name(trim(override.substr(0, override.find_first_of(".="))));
+            if (has_setting(*read.experiment->type().make(), override) && index_of(settable, name) < 0)
+                refuse("--set {}: no fit of a file depends on that. These do: {}.", override, join(settable));
+        }
         imports.push_back(Importer(read, options).run(own));
     }
     return imports;

@@ -1,5 +1,7 @@
 #include "engine/analysis/trial_files.hpp"
 
+#include <glib.h>
+
 #include <algorithm>
 #include <map>
 
@@ -143,9 +145,14 @@ const Experiment* experiment_of(const OpenFile& file, std::span<const Experiment
 // Practice rows that do not restart the numbering would otherwise pass for the real thing.
 void refuse_practice(const OpenFile& file, const Filter& filter, std::span<const std::string_view> cells, int line) {
     for (int column = 0; column < std::ssize(cells); ++column) {
-        if (cells[column].size() != 8 || filter.rules_on(column) || !cells[column].ends_with("ice") ||
-            fold(cells[column]) != "practice")
-            continue;
+        const std::string_view cell = cells[column];
+        const auto is = [&](std::string_view word) {
+            return cell.size() == word.size() && g_ascii_strncasecmp(cell.data(), word.data(), word.size()) == 0;
+        };
+        const std::string_view header = file.bare_names[column];
+        const bool flagged =
+            (header == "practice" || header == "ispractice") && (is("1") || is("1.0") || is("true") || is("yes"));
+        if (!(is("practice") || flagged) || filter.rules_on(column)) continue;
         refuse(
             "{0}:{1}: column {2} marks practice rows. Leave them out with --where '{2}!={3}', or choose the rows to "
             "fit with --where {2}=VALUE.",
@@ -173,6 +180,12 @@ void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_
     }
     Column& files = read.rows.columns[source.size()];
     Column& lines = read.rows.columns[source.size() + 1];
+    if (before == 0) {
+        const std::size_t most_rows = std::ranges::count(file.text, '\n');
+        for (const auto& [column, from] : filled) column->reserve(most_rows);
+        files.reserve(most_rows);
+        lines.reserve(most_rows);
+    }
     read_rows(file.text, file.header, file.name, [&](std::span<const std::string_view> cells, int line) {
         if (!filter.admits(cells)) return void(++read.filtered);
         refuse_practice(file, filter, cells, line);

@@ -56,4 +56,10 @@ Path config_folder() { return Path(g_get_user_config_dir()) / "stakes"; }
 Path cache_folder() { return Path(g_get_user_cache_dir()) / "stakes"; }
 Path data_folder() { return Path(g_get_user_data_dir()) / "stakes"; }
 
+std::string file_uri(const Path& file) {
+    return std::unique_ptr<char, decltype(&g_free)>(
+               g_filename_to_uri(std::filesystem::absolute(file).c_str(), nullptr, nullptr), g_free)
+        .get();
+}
+
 }  // namespace stakes

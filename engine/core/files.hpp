@@ -24,6 +24,8 @@ Path config_folder();
 Path cache_folder();
 Path data_folder();
 
+std::string file_uri(const Path& file);
+
 // A file of assets/, built into the program.
 std::string_view asset(std::string_view name);
 

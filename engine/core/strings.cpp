@@ -93,6 +93,12 @@ std::string wrapped(std::string_view text, std::size_t width, std::string_view i
     return lines;
 }
 
+std::string some_of(const Names& names) {
+    constexpr std::size_t most = 8;
+    if (names.size() <= most) return join(names);
+    return fmt::format("{} and {} more", join(std::span(names).first(most)), names.size() - most);
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

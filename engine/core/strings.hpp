@@ -30,6 +30,9 @@ std::string suggest(std::string_view typed, std::span<const std::string> choices
 // Broken at spaces into lines of at most `width` bytes, each after `indent`.
 std::string wrapped(std::string_view text, std::size_t width, std::string_view indent);
 
+// The first few, and how many more there are.
+std::string some_of(const Names& names);
+
 // "1 trial", "2 trials".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -9,6 +9,9 @@
 
 namespace stakes {
 
+// Raise it with any change to what a seed and a journal put on the screen, and draw stored sittings as they were.
+constexpr int stimulus_version = 2;
+
 // The screen and keyboard of one sitting. It is stored, so that replay draws what was drawn.
 struct Stage {
     bool visible = true;  // false in simulation, where nothing is drawn
@@ -17,6 +20,7 @@ struct Stage {
     double pixels_per_degree = 40;
     int refreshes_per_frame = 1;
     std::map<Key, std::string> key_labels;  // where the local layout differs from the key's name
+    int version = stimulus_version;
 
     std::string label(Key key) const;
     double pixels_per_point() const;

@@ -16,6 +16,8 @@ using Quiet = math::policies::policy<math::policies::domain_error<math::policies
 
 }  // namespace
 
+double normal_density(double z) { return std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi); }
+
 double normal_below(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 double normal_quantile(double share) { return -std::numbers::sqrt2 * math::erfc_inv(2 * share, Quiet()); }

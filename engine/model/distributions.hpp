@@ -4,6 +4,7 @@
 
 namespace stakes {
 
+double normal_density(double z);
 double normal_below(double z);
 double normal_quantile(double share);
 double chi_squared_tail(double value, double degrees);

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t most_peaks = 5;
 constexpr double hopeless_gap = 3;  // in log likelihood, between a surveyed peak and the best
+constexpr double close_gap = 0.05;
 constexpr double peak_tolerance = 0.0002;
 
 }  // namespace
@@ -45,27 +46,99 @@ bool LatticeSearch::Lattice::on_open_edge(const Spot& at) const {
     return false;
 }
 
+bool LatticeSearch::Lattice::is_peak(std::size_t index) const {
+    bool highest = true;
+    bool above_any = false;
+    each_neighbour(index, [&](const Probe& other) {
+        highest = highest && probes[index].height >= other.height;
+        above_any = above_any || probes[index].height > other.height + 1e-4;
+    });
+    return highest && above_any;
+}
+
+// The top of a parabola along the first axis, if this probe is the nearest to it.
+double LatticeSearch::Lattice::crest(std::size_t index) const {
+    const std::size_t column = index % points[0];
+    if (column == 0 || column + 1 == static_cast<std::size_t>(points[0])) return -infinity;
+    const double before = probes[index].height - probes[index - 1].height;
+    const double after = probes[index].height - probes[index + 1].height;
+    if (!(before > 0 && after >= 0 && std::isfinite(before + after))) return -infinity;
+    return probes[index].height + (before - after) * (before - after) / (8 * (before + after));
+}
+
+// A ridge that slants between the columns can have a peak that no probe shows.
+bool LatticeSearch::Lattice::tops_ridge(std::size_t index) const {
+    const double own = crest(index);
+    bool highest = std::isfinite(own);
+    each_neighbour(index, [&](const Probe& other) {
+        const auto at = static_cast<std::size_t>(&other - probes.data());
+        if (highest && at + 1 != index && at != index + 1)
+            highest = own > std::max({crest(at - 1), crest(at), crest(at + 1)});
+    });
+    return highest;
+}
+
+// Of the cell that holds `at`, in a lattice over the whole cube.
+const Probe& LatticeSearch::Lattice::highest_corner(const Spot& at) const {
+    const Probe* best = nullptr;
+    const unsigned corners = 1U << (most_axes - std::ranges::count(points, 1));
+    for (unsigned corner = 0; corner < corners; ++corner) {
+        int index = 0;
+        for (std::size_t axis = most_axes; axis-- > 0;) {
+            const int last = points[axis] - 1;
+            index = index * points[axis] +
+                    std::min(last, static_cast<int>(at[axis] * last) + static_cast<int>(corner >> axis & 1));
+        }
+        if (best == nullptr || probes[index].height > best->height) best = &probes[index];
+    }
+    return *best;
+}
+
 LatticeSearch::LatticeSearch(std::span<const int> points, Measure measure)
     : axes_(points.size()), measure_(std::move(measure)) {
+    lay_survey(points);
+    measure_(survey_.probes);
+    climb_peaks();
+}
+
+LatticeSearch LatticeSearch::refined(double density) const {
+    std::vector<int> points(axes_);
+    for (std::size_t axis = 0; axis < axes_; ++axis) points[axis] = static_cast<int>(survey_.points[axis] * density);
+    LatticeSearch finer = *this;
+    finer.lay_survey(points);
+    const auto hopeful = [&](const Probe& probe) { return probe.height > peak_.height - 2 * hopeless_gap; };
+    std::vector<Probe> measured;
+    for (Probe& probe : finer.survey_.probes) {
+        const Probe& corner = survey_.highest_corner(probe.at);
+        probe = {probe.at, corner.height, corner.inner};
+        if (hopeful(probe)) measured.push_back(probe);
+    }
+    measure_(measured);
+    auto next = measured.begin();
+    for (Probe& probe : finer.survey_.probes) {
+        if (hopeful(probe)) probe = *next++;
+    }
+    finer.climb_peaks();
+    return finer;
+}
+
+void LatticeSearch::lay_survey(std::span<const int> points) {
+    survey_ = {};
     for (std::size_t axis = 0; axis < axes_; ++axis) {
         survey_.points.at(axis) = points[axis];
         cell_[axis] = 1.0 / (points[axis] - 1);
     }
     survey_.lay({}, cell_, missing);
-    measure_(survey_.probes);
-    peak_ = std::ranges::max(survey_.probes, {}, &Probe::height);
+}
 
+void LatticeSearch::climb_peaks() {
+    peak_ = std::ranges::max(survey_.probes, {}, &Probe::height);
     std::vector<Probe> peaks;
     for (std::size_t index = 0; index < survey_.probes.size(); ++index) {
-        const Probe& probe = survey_.probes[index];
-        if (probe.height < peak_.height - hopeless_gap) continue;
-        bool highest = true;
-        bool above_any = false;
-        survey_.each_neighbour(index, [&](const Probe& other) {
-            highest = highest && probe.height >= other.height;
-            above_any = above_any || probe.height > other.height + 1e-4;
-        });
-        if (highest && above_any) peaks.push_back(probe);
+        const double gap = peak_.height - survey_.probes[index].height;
+        if (gap > hopeless_gap) continue;
+        if (survey_.is_peak(index) || (survey_.crest(index) > peak_.height - close_gap && survey_.tops_ridge(index)))
+            peaks.push_back(survey_.probes[index]);
     }
     std::ranges::stable_sort(peaks, std::greater(), &Probe::height);
     peaks.resize(std::min(peaks.size(), most_peaks));

@@ -27,6 +27,9 @@ public:
     // Measures a lattice with this many points along each axis, and climbs each of its promising peaks.
     LatticeSearch(std::span<const int> points, Measure measure);
 
+    // The search again on a denser lattice, which is measured only where this one left hope.
+    LatticeSearch refined(double density) const;
+
     const Probe& peak() const { return peak_; }
     std::span<const Probe> survey() const { return survey_.probes; }
 
@@ -46,6 +49,10 @@ private:
         template <class Visit>
         void each_neighbour(std::size_t index, Visit visit) const;
         bool on_open_edge(const Spot& at) const;
+        bool is_peak(std::size_t index) const;
+        double crest(std::size_t index) const;
+        bool tops_ridge(std::size_t index) const;
+        const Probe& highest_corner(const Spot& at) const;
     };
     struct Reach {
         double value = -infinity;
@@ -53,6 +60,8 @@ private:
         const Probe* inside = nullptr;
     };
 
+    void lay_survey(std::span<const int> points);
+    void climb_peaks();
     Lattice around(const Probe& centre, const Spot& cells) const;
     Reach reach(const Lattice& lattice, const std::function<double(const Spot&)>& value, double floor) const;
 

@@ -1,7 +1,7 @@
 #include "engine/model/pooling.hpp"
 
 #include <algorithm>
-#include <numbers>
+
 #include <numeric>
 
 #include "engine/core/random.hpp"
@@ -18,8 +18,6 @@ constexpr double proposal_width = 1.15;  // a proposal must be wider than its ta
 
 using Weights = std::vector<float>;
 
-double density(double z) { return std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi); }
-
 // A normal's mass in each cell of an axis, and how that changes with the mean and with the log of the SD.
 struct Cells {
     Weights mass;
@@ -33,8 +31,8 @@ struct Cells {
                 cell + 1 == axis.points ? 40 : (std::midpoint(axis.node(cell), axis.node(cell + 1)) - mean) / sd;
             mass.push_back(static_cast<float>(
                 1e-10 + (from > 0 ? normal_below(-from) - normal_below(-to) : normal_below(to) - normal_below(from))));
-            by_mean.push_back(static_cast<float>((density(from) - density(to)) / sd));
-            by_spread.push_back(static_cast<float>(from * density(from) - to * density(to)));
+            by_mean.push_back(static_cast<float>((normal_density(from) - normal_density(to)) / sd));
+            by_spread.push_back(static_cast<float>(from * normal_density(from) - to * normal_density(to)));
         }
     }
 };
@@ -127,7 +125,7 @@ private:
     double log_prior(const Sample& at) const {
         double sum = 0;
         for (std::size_t index = 0; index < at.size(); ++index)
-            sum += std::log(density((at[index] - centre_[index]) / width_[index]) / width_[index]);
+            sum += std::log(normal_density((at[index] - centre_[index]) / width_[index]) / width_[index]);
         return sum;
     }
 
@@ -179,7 +177,7 @@ private:
             double log_proposal = -shape.log_determinant;
             for (std::size_t column = 0; column < size; ++column) {
                 const double z = (draw % 2 == 0 ? 1 : -1) * random.normal();  // mirrored pairs steady the means
-                log_proposal += std::log(density(z) / proposal_width);
+                log_proposal += std::log(normal_density(z) / proposal_width);
                 for (std::size_t row = 0; row < size; ++row)
                     draws_[draw][row] += proposal_width * z * shape.transform[row * size + column];
             }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <numeric>
 #include "engine/model/distributions.hpp"
 
 namespace stakes {
@@ -23,26 +24,51 @@ Summary moments(std::span<const double> sample) {
     return summary;
 }
 
+Contrast t_test(double difference, double error, double degrees, double g, double g_variance) {
+    const double margin = t_critical(degrees) * error;
+    const double g_margin = z_95 * std::sqrt(g_variance);
+    return {.difference = difference,
+            .lower = difference - margin,
+            .upper = difference + margin,
+            .t = difference / error,
+            .degrees = degrees,
+            .p = t_two_tails(difference / error, degrees),
+            .g = g,
+            .g_lower = g - g_margin,
+            .g_upper = g + g_margin};
+}
+
 Contrast welch(const Summary& a, const Summary& b) {
-    Contrast contrast;
     const double a_error = a.sd * a.sd / a.count;
     const double b_error = b.sd * b.sd / b.count;
     const double error = std::sqrt(a_error + b_error);
-    if (!(error > 1e-12 * std::abs(a.mean))) return contrast;
-    contrast.difference = a.mean - b.mean;
-    contrast.t = contrast.difference / error;
-    contrast.degrees = std::pow(error, 4) / (a_error * a_error / (a.count - 1) + b_error * b_error / (b.count - 1));
-    contrast.p = t_two_tails(contrast.t, contrast.degrees);
-    const double margin = t_critical(contrast.degrees) * error;
-    contrast.lower = contrast.difference - margin;
-    contrast.upper = contrast.difference + margin;
+    if (!(error > 1e-12 * std::abs(a.mean))) return {};
     const double count = a.count + b.count;
     const double pooled = std::sqrt(((a.count - 1) * a.sd * a.sd + (b.count - 1) * b.sd * b.sd) / (count - 2));
-    contrast.g = contrast.difference / pooled * (1 - 3 / (4 * count - 9));
-    const double g_margin = z_95 * std::sqrt(1.0 / a.count + 1.0 / b.count + contrast.g * contrast.g / (2 * count));
-    contrast.g_lower = contrast.g - g_margin;
-    contrast.g_upper = contrast.g + g_margin;
-    return contrast;
+    const double g = (a.mean - b.mean) / pooled * (1 - 3 / (4 * count - 9));
+    return t_test(a.mean - b.mean, error,
+                  std::pow(error, 4) / (a_error * a_error / (a.count - 1) + b_error * b_error / (b.count - 1)), g,
+                  1.0 / a.count + 1.0 / b.count + g * g / (2 * count));
+}
+
+Contrast paired_t(const Sample& first, const Sample& second) {
+    Sample differences(first.size());
+    std::ranges::transform(first, second, differences.begin(), std::minus());
+    const Summary gap = moments(differences);
+    if (!(gap.sd > 1e-12 * std::abs(mean(first)))) return {};
+    const double g = gap.mean / gap.sd * (1 - 3.0 / (4 * gap.count - 5));
+    return t_test(gap.mean, gap.sd / std::sqrt(gap.count), gap.count - 1, g, (1 + g * g / 2) / gap.count);
+}
+
+// From the sums of squares and their degrees of freedom.
+Anova f_test(double effect, double error, double between, double within, bool with_interval) {
+    if (between <= 0 || within <= 0) return {};
+    const double f = effect / between / (error / within);
+    const auto eta_at = [&](double share) {
+        const double noncentrality = with_interval ? f_noncentrality(f, between, within, share) : missing;
+        return noncentrality / (noncentrality + between + within + 1);
+    };
+    return {f, between, within, f_tail(f, between, within), effect / (effect + error), eta_at(0.975), eta_at(0.025)};
 }
 
 }  // namespace
@@ -110,27 +136,48 @@ Anova anova(std::span<const Sample> groups, bool with_interval) {
         between += part.count * std::pow(part.mean - sum / count, 2);
         within += part.count > 1 ? (part.count - 1) * part.sd * part.sd : 0;
     }
-    Anova result{.between = static_cast<int>(parts.size()) - 1, .within = count - static_cast<int>(parts.size())};
-    if (result.between < 1 || result.within < 1 || within <= 1e-24 * sum * sum / count) return result;
-    result.f = between / result.between / (within / result.within);
-    result.p = f_tail(result.f, result.between, result.within);
-    result.eta_squared = between / (between + within);
-    const auto eta_at = [&](double share) {
-        const double noncentrality = f_noncentrality(result.f, result.between, result.within, share);
-        return noncentrality / (noncentrality + count);
-    };
-    if (with_interval) {
-        result.eta_lower = eta_at(0.975);
-        result.eta_upper = eta_at(0.025);
-    }
-    return result;
+    const auto levels = static_cast<double>(parts.size());
+    return within <= 1e-24 * sum * sum / count ? Anova()
+                                               : f_test(between, within, levels - 1, count - levels, with_interval);
 }
 
-std::vector<Contrast> pairwise(std::span<const Sample> groups) {
+Anova repeated_anova(std::span<const Sample> groups) {
+    std::vector<Sample> columns;
+    std::ranges::copy_if(groups, std::back_inserter(columns),
+                         [](const Sample& group) { return moments(group).count > 0; });
+    if (columns.size() < 2) return {};
+    const auto levels = static_cast<double>(columns.size());
+    // Taking out each person's mean also blanks anyone who lacks a value.
+    for (std::size_t person = 0; person < columns[0].size(); ++person) {
+        double own = 0;
+        for (const Sample& column : columns) own += column[person] / levels;
+        for (Sample& column : columns) column[person] -= own;
+    }
+    double effect = 0;
+    for (Sample& column : columns) {
+        std::erase_if(column, [](double value) { return std::isnan(value); });
+        const double centre = mean(column);
+        effect += static_cast<double>(column.size()) * centre * centre;
+        for (double& value : column) value -= centre;
+    }
+    double error = 0;
+    double squared_products = 0;
+    for (const Sample& first : columns) {
+        error += std::inner_product(first.begin(), first.end(), first.begin(), 0.0);
+        for (const Sample& second : columns)
+            squared_products += std::pow(std::inner_product(first.begin(), first.end(), second.begin(), 0.0), 2);
+    }
+    if (!(error > 1e-24 * effect)) return {};
+    const double degrees = error * error / squared_products;
+    return f_test(effect, error, degrees, degrees * static_cast<double>(columns[0].size() - 1), true);
+}
+
+std::vector<Contrast> pairwise(std::span<const Sample> groups, bool paired) {
     std::vector<Contrast> contrasts;
     for (std::size_t first = 0; first < groups.size(); ++first) {
         for (std::size_t second = first + 1; second < groups.size(); ++second) {
-            Contrast contrast = welch(moments(groups[first]), moments(groups[second]));
+            Contrast contrast = paired ? paired_t(groups[first], groups[second])
+                                       : welch(moments(groups[first]), moments(groups[second]));
             contrast.first = first;
             contrast.second = second;
             if (!std::isnan(contrast.p)) contrasts.push_back(contrast);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include <cmath>
 #include "engine/core/value.hpp"
 
 namespace stakes {
@@ -11,6 +12,8 @@ namespace stakes {
 using Sample = std::vector<double>;
 
 constexpr double z_95 = 1.959963984540054;
+
+inline double logistic(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 struct Summary {
     int count = 0;
@@ -29,8 +32,8 @@ Summary summarise_share(int hits, int count);
 
 struct Anova {
     double f = missing;
-    int between = 0;
-    int within = 0;
+    double between = 0;
+    double within = 0;
     double p = missing;
     double eta_squared = missing;
     double eta_lower = missing;
@@ -40,7 +43,11 @@ struct Anova {
 // One way, over the groups that are not empty. The interval of eta² is slow, so it is left out unless asked for.
 Anova anova(std::span<const Sample> groups, bool with_interval = true);
 
-// Welch's test of first minus second, with Hedges' g.
+// For groups that hold the same people in the same order, over those who have a value in each group that is not empty.
+// The degrees of freedom have the Greenhouse-Geisser correction, and eta² is partial.
+Anova repeated_anova(std::span<const Sample> groups);
+
+// Welch's or the paired test of first minus second, with Hedges' g.
 struct Contrast {
     std::size_t first = 0;
     std::size_t second = 0;
@@ -57,6 +64,6 @@ struct Contrast {
 };
 
 // Every pair of groups that can be tested, corrected by Holm's method.
-std::vector<Contrast> pairwise(std::span<const Sample> groups);
+std::vector<Contrast> pairwise(std::span<const Sample> groups, bool paired = false);
 
 }  // namespace stakes

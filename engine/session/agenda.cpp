@@ -82,7 +82,10 @@ std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
             return page(fill(words.wrong_answer, {{"explanation", *part.explanation}}),
                         [&part] { part.explanation.reset(); });
         }
-        if (part.quiz_passed < part.task->quiz.size()) {
+        // A task may open with a check that comes before its instructions. Version 1 put the quiz before that.
+        const bool instructed =
+            step->phase == phase::practice || step->phase == phase::main || sitting_->stage.version == 1;
+        if (instructed && part.quiz_passed < part.task->quiz.size()) {
             const QuizQuestion& quiz = part.task->quiz[part.quiz_passed];
             return as_form(choice_question({quiz.ask, quiz.ask, quiz.options, quiz.correct, words.choose}), form::quiz,
                            part.quiz_passed, attempt);

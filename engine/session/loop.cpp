@@ -73,7 +73,9 @@ private:
         tick_.frame = 0;
         tick_.presses.clear();
         tick_.flips.clear();
+        std::optional<PauseNotice> cover;
         for (bool recorded = false;;) {
+            if (recorded) cover_while_stuck(cover);
             const bool going = step.step(tick_, attempt_);
             const bool escaped = std::ranges::count(tick_.presses, Key::escape, &Press::key) > 0;
             if (going && escaped && attempt_.record.empty()) step.abandon(attempt_);
@@ -86,14 +88,24 @@ private:
             if (tick_.situation.closed) return Parting::closed;
             if (escaped) return Parting::escape;
             if (calls_for_pause(tick_.situation) && !step.busy() && !agenda_.standing().complete) return Parting::pause;
+            const Step& shown = cover ? *cover : step;
             if (sitting_->stage.visible) {
                 scene_.clear();
-                step.draw(scene_);
+                shown.draw(scene_);
                 journal.scene(scene_.digest());
                 display_->show(scene_);
             }
-            read(step, journal, first_frame);
+            read(shown, journal, first_frame);
         }
+    }
+
+    // An outcome waits for its record to be saved. If the disk is in trouble, a notice covers the step, which goes on
+    // waiting until the participant is back to see it.
+    void cover_while_stuck(std::optional<PauseNotice>& cover) {
+        if (!cover && tick_.situation.unsaved && tick_.situation.disk_trouble)
+            cover.emplace(sitting_->study->words, agenda_.turn_page());
+        if (cover && !cover->step(tick_, attempt_)) cover.reset();
+        if (cover) tick_.situation.unsaved = true;
     }
 
     void read(const Step& step, JournalWriter& journal, int first_frame) {

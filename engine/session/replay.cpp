@@ -23,6 +23,7 @@ public:
     Replayer(std::span<const Attempt> stored, Onlooker onlooker) : left_(stored), onlooker_(std::move(onlooker)) {}
 
     Replayed run(const Sitting& sitting) {
+        version_ = sitting.stage.version;
         try {
             play(sitting, *this, *this);
         } catch (const DamagedJournal& damage) {
@@ -65,6 +66,8 @@ public:
     void read(Tick& tick) override {
         stop_at_end();
         journal_.tick(tick);
+        // In version 1, no outcome waited for a disk in trouble.
+        if (version_ == 1 && tick.situation.disk_trouble) tick.situation.unsaved = false;
         if (tick.frame != ++last_frame_) throw DamagedJournal("the journal skips a frame");
     }
 
@@ -112,6 +115,7 @@ private:
     const Attempt* live_ = nullptr;
     JournalReader journal_;
     Replayed result_;
+    int version_ = 0;
     int frame_ = 0;
     int last_frame_ = 0;
     bool scene_differed_ = false;

@@ -18,8 +18,6 @@ TimeSource source_named(std::string_view name) {
     return TimeSource::discarded;
 }
 
-std::string quoted_list(const Names& columns) { return '"' + join(columns, "\", \"") + '"'; }
-
 }  // namespace
 
 void save_records(Store& store, std::int64_t session, std::span<const Attempt> attempts) {

@@ -119,10 +119,11 @@ Value Database::first(const std::string& sql, const Record& parameters) {
 }
 
 void Database::insert(std::string_view table, const Names& columns, const Record& values) {
-    execute(
-        fmt::format("INSERT INTO {} (\"{}\") VALUES ({})", table, join(columns, "\", \""), placeholders(values.size())),
-        values);
+    execute(fmt::format("INSERT INTO {} ({}) VALUES ({})", table, quoted_list(columns), placeholders(values.size())),
+            values);
 }
+
+std::string quoted_list(const Names& columns) { return '"' + join(columns, "\", \"") + '"'; }
 
 std::string placeholders(std::size_t count) { return join(Names(count, "?")); }
 

@@ -49,6 +49,8 @@ private:
     std::map<std::string, std::unique_ptr<sqlite3_stmt, Closer>> statements_;
 };
 
+// Names of columns, for SQL.
+std::string quoted_list(const Names& columns);
 // "?, ?, ?"
 std::string placeholders(std::size_t count);
 

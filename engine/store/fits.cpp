@@ -12,7 +12,7 @@ void save_fit(Store& store, std::int64_t session, const std::string& task, const
                database.first("SELECT participant FROM sessions WHERE id = ?", {session}),
                task,
                fit.model,
-               STAKES_VERSION,
+               fitting_version(),
                fit.trials,
                fit.free_parameters,
                fit.log_likelihood,
@@ -30,7 +30,7 @@ void save_fit(Store& store, std::int64_t session, const std::string& task, const
 std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task,
                                                    std::span<const ModelInfo> models) {
     const Table table =
-        store.database().query("SELECT * FROM fits WHERE task = ? AND version = ?", {task, STAKES_VERSION});
+        store.database().query("SELECT * FROM fits WHERE task = ? AND version = ?", {task, fitting_version()});
     std::map<std::int64_t, std::vector<Fit>> fits;
     for (const ModelInfo& model : models) {
         const int level = index_of(table["model"].levels(), model.name);

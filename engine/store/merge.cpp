@@ -3,7 +3,7 @@
 #include <set>
 
 #include "engine/core/error.hpp"
-#include "engine/core/hash.hpp"
+#include "engine/store/withdrawal.hpp"
 
 namespace stakes {
 namespace {
@@ -14,11 +14,6 @@ Identity identity_of(const Session& session) { return {session.kind, fold(sessio
 
 Names first_column(Database& database, const std::string& sql, const Record& parameters = {}) {
     return database.query(sql, parameters).columns[0].levels();
-}
-
-std::set<std::string> withdrawn_in(Store& store) {
-    const Names digests = first_column(store.database(), "SELECT digest FROM withdrawn");
-    return {digests.begin(), digests.end()};
 }
 
 class Merger {
@@ -36,23 +31,24 @@ public:
             const Names theirs = first_column(from.database(), sql, {table});
             Names shared = first_column(*database_, sql, {table});
             std::erase_if(shared, [&](const std::string& column) { return index_of(theirs, column) < 0; });
-            columns_[table] = '"' + join(shared, "\", \"") + '"';
+            columns_[table] = quoted_list(shared);
         }
     }
 
     Merged run() {
-        const std::set<std::string> withdrawn_here = withdrawn_in(*into_);
-        const std::set<std::string> withdrawn_there = withdrawn_in(*from_);
         const std::vector<Session> incoming = from_->sessions();
+        const std::vector<Session> present = into_->sessions();
+        const std::set<std::string> withdrawn_here = withdrawn_from(*into_, incoming);
+        const std::set<std::string> withdrawn_there = withdrawn_from(*from_, present);
         database_->transaction([&] {
-            for (const Session& ours : into_->sessions()) {
+            for (const Session& ours : present) {
                 by_uuid_[ours.uuid] = ours;
                 identities_.insert(identity_of(ours));
-                if (withdrawn_there.contains(fingerprint(ours.uuid)))
+                if (withdrawn_there.contains(ours.uuid))
                     conflict(ours, "was withdrawn in the other copy. Withdraw them here too.");
             }
             for (const Session& theirs : incoming) {
-                if (withdrawn_here.contains(fingerprint(theirs.uuid))) {
+                if (withdrawn_here.contains(theirs.uuid)) {
                     ++result_.withdrawn;
                 } else if (const auto ours = by_uuid_.find(theirs.uuid); ours != by_uuid_.end()) {
                     reconcile(ours->second, theirs);
@@ -84,11 +80,10 @@ private:
                     theirs.id));
         }
         database_->execute("INSERT OR IGNORE INTO designs SELECT * FROM other.designs WHERE id = ?", {theirs.design});
-        const std::string columns =
-            "uuid, participant, visit, condition, kind, status, booth, design, seed, place, started_at, saved_at, "
-            "trials, pay, excluded, notes";
+
         const Value id = database_->first(
-            fmt::format("INSERT INTO sessions ({0}) SELECT {0} FROM other.sessions WHERE id = ? RETURNING id", columns),
+            fmt::format("INSERT INTO sessions ({0}) SELECT {0} FROM other.sessions WHERE id = ? RETURNING id",
+                        session_columns),
             {theirs.id});
         copy_rows(theirs.id, id.whole());
         ++result_.added;
@@ -140,7 +135,9 @@ private:
         for (const auto& [field, name] :
              {std::pair{&Session::participant, "ID"}, {&Session::excluded, "exclusion"}, {&Session::notes, "note"}}) {
             if ((theirs.*field).empty() || ours.*field == theirs.*field) continue;
-            if ((ours.*field).empty()) {
+            const bool undone =
+                field == &Session::excluded && ours.notes.find(reinstatement(theirs.excluded)) != std::string::npos;
+            if ((ours.*field).empty() && !undone) {
                 ours.*field = theirs.*field;
                 result_.adopted.push_back(
                     fmt::format("{} took the {} \"{}\" from the other copy.", ours.participant, name, theirs.*field));
@@ -166,27 +163,18 @@ private:
 
 }  // namespace
 
+std::string reinstatement(const std::string& reason) {
+    return fmt::format("Included again after exclusion ({}).", reason);
+}
+
 Merged merge(Store& into, Store& from) {
     Merger merger(into, from);
     // Attached read-only, or the transaction would lock the other copy for writing too.
-    std::string uri = "file:";
-    for (const unsigned char letter : std::filesystem::absolute(from.database().file()).string())
-        uri += fmt::format("%{:02X}", letter);
-    into.database().execute("ATTACH ? AS other", {uri + "?mode=ro"});
+
+    into.database().execute("ATTACH ? AS other", {file_uri(from.database().file()) + "?mode=ro"});
     Merged result = merger.run();
     into.database().execute("DETACH other");
     return result;
-}
-
-void withdraw(Store& store, std::span<const Session> sessions) {
-    Database& database = store.database();
-    database.transaction([&] {
-        for (const Session& session : sessions) {
-            database.execute("DELETE FROM sessions WHERE id = ?", {session.id});
-            database.execute("INSERT OR IGNORE INTO withdrawn VALUES (?)", {fingerprint(session.uuid)});
-        }
-    });
-    database.script("VACUUM");
 }
 
 }  // namespace stakes

@@ -13,10 +13,10 @@ struct Merged {
     Names conflicts;  // left as they were
 };
 
+// What a session's notes say once an exclusion is undone, so that no merge puts it back.
+std::string reinstatement(const std::string& reason);
+
 // Brings in the other store's sessions in one transaction, and changes nothing in it.
 Merged merge(Store& into, Store& from);
-
-// Erases sessions for good, and rewrites the file so that no free page keeps their bytes.
-void withdraw(Store& store, std::span<const Session> sessions);
 
 }  // namespace stakes

@@ -17,7 +17,7 @@ void add_sitting(Store& store, std::int64_t session, int first_step, const Stage
     const Record row{gap,
                      machine.booth,
                      STAKES_VERSION,
-                     stimulus_version,
+                     stage.version,
                      stage.width_px,
                      stage.height_px,
                      stage.pixels_per_degree,
@@ -47,7 +47,8 @@ std::vector<StoredSitting> load_sittings(Store& store, std::int64_t session) {
         for (const std::string& line : split(row[6].text(), '\n')) {
             if (const Names pair = split(line, '\t'); pair.size() == 2) stage.key_labels[key_named(pair[0])] = pair[1];
         }
-        sittings.push_back({row[0].integer(), row[1].integer(), stage});
+        stage.version = row[1].integer();
+        sittings.push_back({row[0].integer(), stage});
     }
     return sittings;
 }

@@ -13,10 +13,6 @@ namespace {
 constexpr int format_version = 1;
 constexpr int application_id = 0x53544B53;  // "STKS"
 
-constexpr std::string_view session_columns =
-    "id, uuid, participant, visit, condition, kind, status, booth, design, seed, place, started_at, saved_at, trials, "
-    "pay, excluded, notes";
-
 std::vector<Session> to_sessions(const Table& table) {
     std::vector<Session> sessions;
     for (std::size_t index = 0; index < table.rows(); ++index) {
@@ -53,6 +49,10 @@ std::string tables_for(const TaskType& type) {
 }
 
 }  // namespace
+
+std::string Session::label() const {
+    return visit > 1 ? fmt::format("{} (visit {})", participant, visit) : participant;
+}
 
 Path data_file(const Path& study_folder) { return study_folder / "data.sqlite"; }
 
@@ -108,13 +108,18 @@ void Store::extend_schema() {
     }
 }
 
+void Store::reading(const std::function<void()>& body) {
+    const bool live = !database_.first("SELECT 1 FROM sessions WHERE status = ? LIMIT 1", {status::running}).empty();
+    live ? body() : database_.reading(body);
+}
+
 std::vector<Session> Store::sessions() {
-    return to_sessions(database_.query(fmt::format("SELECT {} FROM sessions ORDER BY id", session_columns)));
+    return to_sessions(database_.query(fmt::format("SELECT id, {} FROM sessions ORDER BY id", session_columns)));
 }
 
 Session Store::session(std::int64_t id) {
     const auto found =
-        to_sessions(database_.query(fmt::format("SELECT {} FROM sessions WHERE id = ?", session_columns), {id}));
+        to_sessions(database_.query(fmt::format("SELECT id, {} FROM sessions WHERE id = ?", session_columns), {id}));
     if (found.empty()) refuse("there is no session {}. `stakes sessions` lists them.", id);
     return found[0];
 }
@@ -132,23 +137,10 @@ std::string Store::add_design(const std::string& toml) {
 void Store::add_session(Session& session) {
     session.uuid = std::unique_ptr<char, decltype(&g_free)>(g_uuid_string_random(), g_free).get();
     session.started_at = session.saved_at = database_.first(fmt::format("SELECT {}", sql_now)).text();
-    const Record row{{},
-                     session.uuid,
-                     session.participant,
-                     session.visit,
-                     session.condition,
-                     session.kind,
-                     session.status,
-                     session.booth,
-                     session.design,
-                     session.seed,
-                     session.place,
-                     session.started_at,
-                     session.saved_at,
-                     session.trials,
-                     session.pay,
-                     session.excluded,
-                     session.notes};
+    const Record row{session.uuid,   session.participant, session.visit,      session.condition,
+                     session.kind,   session.status,      session.booth,      session.design,
+                     session.seed,   session.place,       session.started_at, session.saved_at,
+                     session.trials, session.pay,         session.excluded,   session.notes};
     session.id = database_
                      .first(fmt::format("INSERT INTO sessions ({}) VALUES ({}) RETURNING id", session_columns,
                                         placeholders(row.size())),

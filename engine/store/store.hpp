@@ -36,6 +36,9 @@ struct Session {
     std::string excluded;  // the reason; empty if included
     std::string notes;
 
+    // Whether analyses use it unless told otherwise.
+    bool counts() const { return status == status::complete && excluded.empty() && visit == 1; }
+    std::string label() const;  // the ID, and the visit if it is not the first
     bool operator==(const Session&) const = default;
 };
 
@@ -44,6 +47,11 @@ struct Schema {
     std::vector<TaskType> types;
     Names parameters;
 };
+
+// The columns of `sessions` after `id`, in the order of Session's members.
+constexpr std::string_view session_columns =
+    "uuid, participant, visit, condition, kind, status, booth, design, seed, place, started_at, saved_at, trials, pay, "
+    "excluded, notes";
 
 // The time in SQL, as ISO 8601 in UTC.
 constexpr std::string_view sql_now = "strftime('%Y-%m-%dT%H:%M:%fZ')";
@@ -60,6 +68,9 @@ public:
     Database& database() { return database_; }
     const Schema& schema() const { return schema_; }
     bool has_table(const std::string& name);
+
+    // Many queries under one lock, which is faster, unless a running session needs to commit between them.
+    void reading(const std::function<void()>& body);
 
     std::vector<Session> sessions();
     Session session(std::int64_t id);

@@ -15,10 +15,19 @@ double Machine::pixels_per_degree(int screen_width_px) const {
     return cm_per_degree * screen_width_px / screen_width_cm.value_or(missing);
 }
 
+void Machine::use_screen(int number) {
+    if (std::exchange(screen, number) != number) screen_width_cm.reset();
+}
+
 void Machine::describe(SettingVisitor& visitor) {
-    visitor.field({"booth", "Names this machine in the data. Each booth balances its own conditions."}, &booth);
+    visitor.field(
+        {"booth",
+         "Names this machine in the data. Each booth balances its own conditions. Empty takes the host's name."},
+        &booth);
     visitor.field({"screen", "Which screen participants use.", "", 1, 16}, &screen);
     visitor.field({"screen_width_cm", "The width of that screen's picture.", "cm", 10, 1000}, &screen_width_cm);
+    visitor.field({"measured_screen", "The screen that has this width. Stakes fills it in, and asks again on another."},
+                  &measured_screen);
     visitor.field({"distance_cm", "From the participant's eyes to the screen.", "cm", 10, 1000}, &distance_cm);
     visitor.field({"port", "The serial port for triggers, such as /dev/ttyUSB0."}, &port);
     visitor.field({"baud", "That port's speed.", "bits/s", 300, 4e6}, &baud);

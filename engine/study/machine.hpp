@@ -10,6 +10,7 @@ struct Machine {
     std::string booth;
     int screen = 1;
     std::optional<double> screen_width_cm;
+    std::string measured_screen;  // the one whose width that is; empty until a session has used it
     std::optional<double> distance_cm;
     std::string port;
     int baud = 115'200;
@@ -18,6 +19,7 @@ struct Machine {
 
     bool calibrated() const { return screen_width_cm && distance_cm; }
     double pixels_per_degree(int screen_width_px) const;  // NaN unless calibrated
+    void use_screen(int number);                          // forgets the width of another
     void describe(SettingVisitor& visitor);
     bool operator==(const Machine&) const = default;
 };

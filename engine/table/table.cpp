@@ -40,7 +40,9 @@ void Column::add_text(std::string_view text) {
 
 void Column::widen(Type type) {
     if (type <= type_) return;
+    if (cells_.empty()) return void(type_ = type);
     Column wider(name);
+    wider.reserve(cells_.capacity());
     wider.type_ = type;
     for (std::size_t row = 0; row < size(); ++row) wider.add(value(row));
     *this = std::move(wider);

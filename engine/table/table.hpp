@@ -29,6 +29,7 @@ public:
     const Names& levels() const { return levels_; }
     int level(std::size_t row) const { return empty(row) ? -1 : static_cast<int>(cells_[row]); }
 
+    void reserve(std::size_t rows) { cells_.reserve(rows); }
     void add(const Value& value);
     void add_text(std::string_view text);
 

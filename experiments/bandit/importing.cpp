@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <map>
+#include <numeric>
+#include <set>
 #include "engine/analysis/importing.hpp"
+#include "engine/analysis/trial_files.hpp"
 #include "engine/core/error.hpp"
 #include "experiments/bandit/choices.hpp"
 
@@ -31,6 +35,10 @@ void net_gains_and_losses(Import& import) {
     put(trials, std::move(reward));
 }
 
+bool decks_are_stated(const Import& import) {
+    return import.options->decks > 0 || import.data.trials.find("decks") != nullptr;
+}
+
 // Returns the number of trials with a choice.
 std::size_t check_choices(const Import& import) {
     const Column& choice = import.data.trials["choice"];
@@ -55,8 +63,8 @@ std::size_t check_choices(const Import& import) {
     for (std::size_t row = 0; row < choice.size(); ++row) {
         if (!choice.empty(row) && !reward.empty(row) && reward.number(row) != 0) earns[choice.level(row)] = true;
     }
-    const bool vouched = import.options->decks > 0 || import.data.trials.find("decks") != nullptr;
-    for (std::size_t deck = 0; deck < decks.size() && decks.size() > 2 && !vouched; ++deck) {
+
+    for (std::size_t deck = 0; deck < decks.size() && decks.size() > 2 && !decks_are_stated(import); ++deck) {
         const double fair_shares = static_cast<double>(counts[deck] * decks.size()) / static_cast<double>(used);
         const double number = to_number(decks[deck]).value_or(0);
         const bool like_a_code =
@@ -86,22 +94,75 @@ void each_draw(const Dataset& data, const Person& person, Visit visit) {
     }
 }
 
+// Calls `visit` with the rows that have a choice, in each game of each person.
+template <class Visit>
+void each_game(const Dataset& data, Visit visit) {
+    const Column* game = data.trials.find("game");
+    std::vector<std::size_t> rows;
+    for (const Person& person : data.people) {
+        each_draw(data, person, [&](std::size_t row) {
+            if (!rows.empty() && game != nullptr && game->level(row) != game->level(rows[0]))
+                visit(std::exchange(rows, {}));
+            rows.push_back(row);
+        });
+        if (!rows.empty()) visit(rows);
+        rows.clear();
+    }
+}
+
 // A column called points is as often the score so far as the card.
 void refuse_running_total(const Import& import) {
-    if (std::ranges::any_of(import.options->columns,
-                            [](const std::string& flag) { return flag.starts_with("reward="); }))
-        return;
+    if (is_named(*import.options, "reward")) return;
     const Column& reward = import.data.trials["reward"];
-    const auto only_rises = [&](const Person& person) {
-        Sample points;
-        each_draw(import.data, person, [&](std::size_t row) { points.push_back(reward.number(row)); });
-        return std::ranges::is_sorted(points) && std::unique(points.begin(), points.end()) - points.begin() >= 8;
-    };
-    if (!std::ranges::all_of(import.data.people, only_rises)) return;
+    bool falls = false;
+    bool climbs = false;
+    each_game(import.data, [&](const std::vector<std::size_t>& rows) {
+        int rises = 0;
+        for (std::size_t at = 1; at < rows.size() && !falls; ++at) {
+            falls = reward.number(rows[at]) < reward.number(rows[at - 1]);
+            rises += reward.number(rows[at]) > reward.number(rows[at - 1]) ? 1 : 0;
+        }
+        climbs = climbs || rises >= 7;
+    });
+    if (falls || !climbs) return;
     refuse(
         "{}: the rewards never fall, so they look like a running total. Name the column of each trial's own reward "
         "with --column reward=NAME.",
         import.files[0]);
+}
+
+// Where some answered with f and j and others with d and k, there are two decks and not four.
+void refuse_separate_labels(const Import& import) {
+    if (decks_are_stated(import)) return;
+    const Column& choice = import.data.trials["choice"];
+    std::vector<int> family(choice.levels().size());  // labels that were on offer together
+    std::iota(family.begin(), family.end(), 0);
+    each_game(import.data, [&](const std::vector<std::size_t>& rows) {
+        for (const std::size_t row : rows) {
+            const int from = family[choice.level(row)];
+            const int to = family[choice.level(rows[0])];
+            if (from != to) std::ranges::replace(family, from, to);
+        }
+    });
+    std::map<int, Names> sets;
+    for (std::size_t level = 0; level < family.size(); ++level) sets[family[level]].push_back(choice.levels()[level]);
+    std::erase_if(sets, [](const auto& set) { return set.second.size() < 2; });
+    if (sets.size() < 2) return;
+    refuse(
+        "{}: some games have the choices {}, and others {}, but none has both. Give the decks the same names "
+        "throughout, or say how many a game has with --decks N.",
+        import.files[0], join(sets.begin()->second), join(sets.rbegin()->second));
+}
+
+void check_optimal(const Import& import) {
+    const Column* optimal = import.data.trials.find("optimal");
+    for (std::size_t row = 0; optimal != nullptr && row < optimal->size(); ++row) {
+        if (optimal->empty(row) || optimal->number(row) == 0 || optimal->number(row) == 1) continue;
+        refuse(
+            "{}: optimal is {}, but must be 1 if the choice was optimal and 0 if not. Ignore that column with --column "
+            "optimal=",
+            import.place(row), optimal->text(row));
+    }
 }
 
 void settle_ranges(Import& import) {
@@ -111,41 +172,50 @@ void settle_ranges(Import& import) {
     const Column& reward = data.trials["reward"];
     const Column* stated_least = data.trials.find("reward_min");
     const Column* stated_most = data.trials.find("reward_max");
-    std::vector<Range> ranges(data.conditions.size(),
-                              given.empty() ? Range{infinity, -infinity} : Range{given[0], given[1]});
-    for (const Person& person : data.people) {
-        Range& range = ranges[person.condition];
-        each_draw(data, person, [&](std::size_t row) {
-            const double points = reward.number(row);
-            const auto end = [&](const Column* stated) {
-                return stated == nullptr || stated->empty(row) ? points : stated->number(row);
-            };
-            if (given.empty())
-                range = {std::min(range.least, end(stated_least)), std::max(range.most, end(stated_most))};
-            if (points < range.least || points > range.most)
-                refuse("{}: the reward {} lies outside the range {} to {}", import.place(row), points, range.least,
-                       range.most);
+    const auto widen = [](Range& range, const Range& other) {
+        range = {std::fmin(range.least, other.least), std::fmax(range.most, other.most)};
+    };
+    // A stated end is the person's own. Any other is that of the whole condition.
+    std::vector<Range> ranges(data.people.size(), given.empty() ? Range{missing, missing} : Range{given[0], given[1]});
+    std::vector<Range> seen(data.conditions.size(), Range{missing, missing});
+    for (std::size_t at = 0; at < ranges.size() && given.empty(); ++at) {
+        each_draw(data, data.people[at], [&](std::size_t row) {
+            widen(ranges[at], {stated_least == nullptr ? missing : stated_least->number(row),
+                               stated_most == nullptr ? missing : stated_most->number(row)});
+            widen(seen[data.people[at].condition], {reward.number(row), reward.number(row)});
         });
+        widen(seen[data.people[at].condition], ranges[at]);
+    }
+    Column least("reward_min");
+    Column most("reward_max");
+    least.reserve(reward.size());
+    most.reserve(reward.size());
+    std::set<std::tuple<int, double, double>> different;
+    for (std::size_t at = 0; at < ranges.size(); ++at) {
+        const Person& person = data.people[at];
+        Range& range = ranges[at];
+        if (std::isnan(range.least)) range.least = seen[person.condition].least;
+        if (std::isnan(range.most)) range.most = seen[person.condition].most;
+        each_draw(data, person, [&](std::size_t row) {
+            if (reward.number(row) < range.least || reward.number(row) > range.most)
+                refuse("{}: the reward {} lies outside the range {} to {}", import.place(row), reward.number(row),
+                       range.least, range.most);
+        });
+        if (range.width() >= 0) different.emplace(person.condition, range.least, range.most);
+        for (std::size_t left = person.count; left > 0; --left) {
+            least.add(range.least);
+            most.add(range.most);
+        }
     }
     Names spans;
-    for (std::size_t at = 0; at < ranges.size(); ++at) {
-        if (ranges[at].width() >= 0)
-            spans.push_back(fmt::format("{} to {}{}", ranges[at].least, ranges[at].most,
-                                        ranges.size() > 1 ? " in " + data.conditions[at] : ""));
-    }
-    import.notes.push_back(fmt::format("The reward range is {}, {}.", join(spans),
+    for (const auto& [condition, from, to] : different)
+        spans.push_back(
+            fmt::format("{} to {}{}", from, to, seen.size() > 1 ? " in " + data.conditions[condition] : ""));
+    import.notes.push_back(fmt::format("The reward range is {}, {}.", some_of(spans),
                                        !given.empty() ? "as given"
                                        : stated_least != nullptr && stated_most != nullptr
                                            ? "from its columns"
                                            : "from the rewards seen; --reward-range sets another"));
-    Column least("reward_min");
-    Column most("reward_max");
-    for (const Person& person : data.people) {
-        for (std::size_t left = person.count; left > 0; --left) {
-            least.add(ranges[person.condition].least);
-            most.add(ranges[person.condition].most);
-        }
-    }
     put(data.trials, std::move(least));
     put(data.trials, std::move(most));
 }
@@ -155,6 +225,7 @@ void settle_decks(Import& import) {
     const Column& choice = data.trials["choice"];
     const Column* stated = data.trials.find("decks");
     Column decks("decks");
+    decks.reserve(choice.size());
     for (const Person& person : data.people) {
         int count = import.options->decks > 0 ? import.options->decks : static_cast<int>(choice.levels().size());
         std::vector<bool> chosen(choice.levels().size());
@@ -199,10 +270,12 @@ void adopt_trials(Import& import) {
     Names decks = import.data.trials["choice"].levels();
     std::ranges::sort(decks);
     import.notes.push_back(fmt::format("{} in {}; choices {}; {} used, and {} without a choice skipped.",
-                                       counted(import.data.people.size(), "participant"),
+                                       counted(import.data.individuals(), "participant"),
                                        counted(import.data.conditions.size(), "condition"), join(decks),
                                        counted(used, "trial"), import.data.trials.rows() - used));
     refuse_running_total(import);
+    refuse_separate_labels(import);
+    check_optimal(import);
     settle_ranges(import);
     settle_decks(import);
 }

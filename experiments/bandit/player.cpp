@@ -1,7 +1,7 @@
 #include "experiments/bandit/player.hpp"
 
 #include "engine/core/error.hpp"
-#include "experiments/bandit/fitting/likelihood.hpp"
+#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/trial.hpp"
 
 namespace stakes::bandit {
@@ -60,7 +60,8 @@ Estimates draw_learner(const Design& design, const LearningModel& model, const E
         settle(parameter.name, usual, unit * parameter.least, unit * parameter.most);
     }
     if (!model.has_gamma()) return drawn;
-    const double strength = 3 * std::pow(4, random.uniform());
+    // Up to 10, so that it stays within the fit's bound where rewards are ten times as large.
+    const double strength = 3 * std::pow(10.0 / 3, random.uniform());
     settle("gamma", model.rule == Rule::matching ? strength / 2 : strength / (design.reward_max - design.reward_min), 0,
            1e9);
     return drawn;

@@ -57,8 +57,8 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
         return true;
     }
     // The face waits for the commit, so that no crash can make anyone draw a card that they have seen.
-    const bool safe = !tick.situation.unsaved || tick.situation.disk_trouble;
-    if (face_frame_ == never && frame_ >= wake() && safe) face_frame_ = frame_;
+
+    if (face_frame_ == never && frame_ >= wake() && !tick.situation.unsaved) face_frame_ = frame_;
     return face_frame_ == never || frame_ < wake();
 }
 

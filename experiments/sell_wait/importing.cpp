@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <map>
 #include "engine/analysis/importing.hpp"
 #include "engine/core/error.hpp"
 #include "experiments/sell_wait/sales.hpp"
@@ -56,6 +57,54 @@ std::size_t check_frames(const Import& import, const Person& person) {
     return used;
 }
 
+// A shorter market passes every check of single trials, and its forced sales would be fitted as decisions.
+void refuse_another_market(const Import& import) {
+    const Dataset& data = import.data;
+    const Market& market = design_of(*data.people[0].design).market;
+    const Person everyone{.count = data.trials.rows()};
+    const Sample sales = data.numbers(everyone, "sale_frame");
+    const Sample switches = data.numbers(everyone, "switch_frame");
+    const Sample different = distinct(switches);
+    constexpr std::size_t enough = 20;
+    if (different.size() < enough) return;
+    const double last = quantile(sales, 1);
+    const auto at_last = std::ranges::count(sales, last);
+    if (!import.sets("frames") && last < market.frames && last >= different.back() && at_last >= 5) {
+        refuse(
+            "{0}: {1} sales are on frame {2} and none is later, which looks like forced sales in a market of {2} "
+            "frames. Say how long it was with --set frames=N --set latest_switch=N.",
+            import.files[0], at_last, last);
+    }
+    const double covered = (different.back() - different[0] + 1) / (market.latest - market.earliest + 1);
+    if (!import.sets("earliest_switch") && !import.sets("latest_switch") && covered < 0.85 &&
+        std::pow(covered, summarise(switches).count) < 1e-12) {
+        refuse(
+            "{}: the switches are all on frames {} to {}, and not {} to {}. Say what the design allowed with --set "
+            "earliest_switch=N --set latest_switch=N, and any other length with --set frames=N.",
+            import.files[0], different[0], different.back(), market.earliest, market.latest);
+    }
+}
+
+// People share the file's coherences and costs if someone had them all. Otherwise, as after a staircase, each has their
+// own.
+void settle_levels(Import& import, const char* column, Numbers Design::*levels) {
+    Dataset& data = import.data;
+    const Sample all = distinct(data.numbers({.count = data.trials.rows()}, column));
+    const auto own = [&](const Person& person) { return distinct(data.numbers(person, column)); };
+    const bool shared = std::ranges::any_of(data.people, [&](const Person& person) { return own(person) == all; });
+    std::map<std::pair<std::shared_ptr<const Task>, Sample>, std::shared_ptr<Design>> designs;
+    for (Person& person : data.people) {
+        const Sample seen = shared || own(person).empty() ? all : own(person);
+        std::shared_ptr<Design>& design = designs[{person.design, seen}];
+        if (!design) {
+            design = std::make_shared<Design>(design_of(*person.design));
+            // Costs that model_costs stand for keep their places.
+            if (levels != &Design::costs || design->fit.model_costs.empty()) (*design).*levels = seen;
+        }
+        person.design = design;
+    }
+}
+
 }  // namespace
 
 std::vector<Role> file_roles() {
@@ -95,6 +144,11 @@ void adopt_trials(Import& import) {
         refuse("{}: there are {} different costs, each needing its own agents; the limit is {}", import.files[0],
                all_costs.size(), 4 * most_levels);
     if (used == 0) refuse("{}: no row has a sale frame", import.files[0]);
+    if (!import.from_stakes()) {
+        refuse_another_market(import);
+        if (!import.sets("coherences")) settle_levels(import, "coherence", &Design::coherences);
+        if (!import.sets("costs")) settle_levels(import, "cost", &Design::costs);
+    }
     const Design& design = design_of(*data.people[0].design);
     if (!design.fit.model_costs.empty() &&
         std::ranges::none_of(all_costs, [&](double cost) { return std::ranges::count(design.costs, cost) > 0; })) {
@@ -104,16 +158,18 @@ void adopt_trials(Import& import) {
             import.files[0]);
     }
     const Market& market = design.market;
+    const std::size_t excluded = std::ranges::count(data.numbers({.count = data.trials.rows()}, "excluded"), 1);
     if (design.model_cost(all_costs[0]) * market.frames > 10 * (market.good_reward - market.bad_reward)) {
         import.notes.push_back(fmt::format(
             "At a cost of {} a frame, nobody should wait at all. Is that the cost of one frame, and not of a second?",
             all_costs[0]));
     }
-    import.notes.push_back(
-        fmt::format("{}; {} used, and {} without a sale frame skipped. The design is taken to have {} frames, a switch "
-                    "on frame {} to {}, and rewards of {} and {}; --set changes that.",
-                    counted(data.people.size(), "participant"), counted(used, "trial"), data.trials.rows() - used,
-                    market.frames, market.earliest, market.latest, market.good_reward, market.bad_reward));
+    import.notes.push_back(fmt::format(
+        "{}; {} used{}, and {} without a sale frame skipped. The design is taken to have {} frames, a switch "
+        "on frame {} to {}, and rewards of {} and {}; --set changes that.",
+        counted(data.individuals(), "participant"), counted(used - excluded, "trial"),
+        excluded > 0 ? fmt::format(", {} marked as excluded", excluded) : "", data.trials.rows() - used, market.frames,
+        market.earliest, market.latest, market.good_reward, market.bad_reward));
 }
 
 }  // namespace stakes::sell_wait

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/error.hpp"
-#include "experiments/sell_wait/fitting/maximum.hpp"
+#include "experiments/sell_wait/fitting/prediction.hpp"
 #include "experiments/sell_wait/trial.hpp"
 
 namespace stakes::sell_wait {

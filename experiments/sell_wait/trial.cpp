@@ -63,8 +63,7 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
     }
     if (frame_ < until_) return true;
     if (state_ == State::saving) {
-        if (!tick.situation.unsaved || tick.situation.disk_trouble)
-            enter(State::feedback, to_frames(design.feedback_seconds));
+        if (!tick.situation.unsaved) enter(State::feedback, to_frames(design.feedback_seconds));
         return true;
     }
     const int saved = showing_.onset() + design.market.frames - showing_.end();

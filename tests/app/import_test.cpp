@@ -47,6 +47,18 @@ Ended fit(const std::string& text, const Names& flags = {}) {
     return run_stakes(arguments);
 }
 
+// Two people at one cost. The second had only the higher coherence.
+std::string market(int frames, int latest_switch) {
+    Random random(1, "market");
+    std::string text = "participant,first_state,coherence,cost,switch_frame,sale_frame\n";
+    for (int trial = 0; trial < 240; ++trial) {
+        text += fmt::format("{},{},{},0.009,{},{}\n", trial < 160 ? "both" : "high", trial % 2 == 0 ? "good" : "bad",
+                            trial < 80 ? 0.1 : 0.5, random.between(2, latest_switch),
+                            std::min(frames, random.between(20, 150)));
+    }
+    return text;
+}
+
 std::string encoded(const std::string& text, const char* encoding) {
     gsize size = 0;
     const std::unique_ptr<char, decltype(&g_free)> bytes(
@@ -112,6 +124,17 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
               "--where part=two. If a new game starts here, use --column game=part."},
              {with_column("mode", [](int trial) { return trial < 4 ? "Practice" : "main"; }),
               "f.csv:2: column mode marks practice rows"},
+             {with_column("mode", [](int trial) { return trial < 4 ? "PRACTICE" : "MAIN"; }),
+              "--where 'mode!=PRACTICE'"},
+             {with_column("Is_Practice", [](int trial) { return trial < 4 ? "TRUE" : "FALSE"; }),
+              "--where 'Is_Practice!=TRUE'"},
+             {with_column("optimal", [](int) { return "2"; }), "f.csv:2: optimal is 2"},
+             {as_text(",", [](Names& row, bool first) { row[2] += first || row[2].empty() ? "" : row[0]; }),
+              "but none has both"},
+             {as_text(",", [](Names& row, bool first) { row[3] = first ? "points" : row[1]; }) + "dropout,1,0,1\n",
+              "running total"},
+             {market(120, 120), "forced sales in a market of 120 frames"},
+             {market(180, 90), "the switches are all on frames"},
              {as_text(",", choices({"0", "1", "2"}, "-1")),
               "f.csv:10: the choice -1 is on only 2 of 60 trials. If it marks a missed trial, add --missing=-1"},
              {as_text() + "x,1,0,lots\n", "f.csv:62: the reward \"lots\" is not a number"},
@@ -153,6 +176,59 @@ TEST_CASE("a file for each participant is named by its file, and one who cannot 
     CHECK(fits["participant"].levels() == Names{"a", "b"});
     CHECK(fits["log_likelihood"].number(0) < 0);
     CHECK_HAS(fits["note"].text(1), "no trial has a choice");
+}
+
+TEST_CASE("a file's own costs and coherences are its design") {
+    const Table fits =
+        parse_csv(fit(market(180, 180), {"--model", "risk-likelihood", "--model", "risk-sensitive"}).out);
+    REQUIRE(fits.rows() == 4);
+    CHECK_FALSE(has(fits["note"].text(1), "too few trials"));
+    CHECK((fits["sigma_low"].empty(2) && fits["sigma_high"].number(2) > 0));
+}
+
+TEST_CASE("flags say what a file cannot, and a code for misses spares trial 99") {
+    std::string blank = "trial,choice,reward\n";
+    std::string coded = blank;
+    for (int trial = 1; trial <= 100; ++trial) {
+        blank += trial == 7 ? "7,,\n" : fmt::format("{},{},{}\n", trial, trial / 3 % 2, 100 - trial);
+        coded += trial == 7 ? "7,99,99\n" : fmt::format("{},{},{}\n", trial, trial / 3 % 2, 100 - trial);
+    }
+    CHECK_HAS(fit(blank).out, "softmax,99,");
+    CHECK(fit(coded, {"--missing=99"}).out == fit(blank).out);
+    CHECK_NEAR(parse_csv(fit(blank, {"--decks", "5", "--model", "guessing"}).out)["log_likelihood"].number(0),
+               99 * std::log(0.2), 1e-9);
+    CHECK(fit(blank, {"--set", "fit.start=first-card"}).out != fit(blank).out);
+    CHECK_HAS(fit(blank, {"--set", "reward_max=20"}).err, "no fit of a file depends on that");
+    CHECK_HAS(fit("choice;reward\na;1,250\nb;2,500\na;1,000\n", {"--decimal", "comma"}).err, "1 to 2.5");
+}
+
+TEST_CASE("a stated reward range is each person's own") {
+    const auto rows = [](const std::string& id, int shift) {
+        std::string text;
+        for (int trial = 0; trial < 40; ++trial)
+            text +=
+                fmt::format("{},{},{},{},{}\n", id, trial / 5 % 2, shift + 1 + trial * 7 % 10, shift + 1, shift + 10);
+        return text;
+    };
+    const Ended ended =
+        fit("participant,choice,reward,reward_min,reward_max\n" + rows("a", 0) + rows("b", 80), {"--model", "softmax"});
+    CHECK_HAS(ended.err, "1 to 10, 81 to 90, from its columns");
+    const Table fits = parse_csv(ended.out);
+    CHECK_NEAR(fits["log_likelihood"].number(0), fits["log_likelihood"].number(1), 1e-9);
+}
+
+TEST_CASE("people who played every condition are compared with themselves") {
+    const Scratch scratch;
+    std::string text = "participant,condition,choice,reward\n";
+    for (int person = 0; person < 6; ++person) {
+        for (const int second : {0, 1})
+            text +=
+                fmt::format("{0},c{1},l,1\n{0},c{1},r,{2}\n", person, second, 20 * person + second * (2 + person % 2));
+    }
+    const Ended ended = run_stakes({"fit", scratch.write("f.csv", text), "--model", "guessing"});
+    CHECK_HAS(ended.err, "6 participants in 2 conditions");
+    // The differences are 2, 3, 2, 3, 2, 3, so t is 2.5 / √0.05.
+    CHECK_HAS(ended.out, "5) = 125.00, p < .001, within participants");
 }
 
 }  // namespace

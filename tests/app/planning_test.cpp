@@ -3,6 +3,7 @@
 #include "app/lab/presets.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "tests/support/check.hpp"
+#include "tests/support/process.hpp"
 
 namespace stakes {
 namespace {
@@ -36,7 +37,8 @@ TEST_CASE(
 
 TEST_CASE("recovery finds the parameters, with intervals that cover them") {
     const Section section =
-        recover(lab(), preset_study(lab(), "card-draws"), {{300, {"softmax", "guessing"}}}, {}).sections[0];
+        recover(lab(), preset_study(lab(), "card-draws"), {{300, {"softmax", "guessing"}, {"gamma=0.4:1.3"}}}, {})
+            .sections[0];
     CHECK(cell(section.tables[0].table, "correlation", {"softmax", "alpha"}) > 0.6);
     for (const char* name : {"alpha", "gamma"})
         CHECK_NEAR(cell(section.tables[0].table, "coverage", {"softmax", name}), 0.95, 0.04);
@@ -89,6 +91,28 @@ TEST_CASE("pooling lowers the error, covers the truth, and finds the rule that m
         CHECK_HAS(join(task.experiment->analyse(data, task.experiment->fit(data, task.models, {}), {}).headlines),
                   rule + " fits better");
     }
+}
+
+TEST_CASE("the planning commands give tables for both tasks, where conditions differ in their parameters too") {
+    const Scratch scratch;
+    const std::string study = scratch.study(
+        "s", std::string(quick_study) +
+                 "[[condition]]\nname = \"one\"\n[[condition]]\nname = \"two\"\nsell_wait.coherences = [0.4, 0.1]\n");
+    const auto table_of = [&](Names call) {
+        call.insert(call.end(), {study, "--format", "csv"});
+        const Ended ended = run_stakes(call);
+        REQUIRE_MESSAGE(ended.status == 0, ended.err);
+        return parse_csv(ended.out);
+    };
+    CHECK(index_of(table_of({"predict", "--participants", "20"})["model"].levels(), "risk-likelihood") >= 0);
+    const Table recovered = table_of({"recover", "--participants", "20", "--model", "risk-likelihood"});
+    Names parameters = recovered["parameter"].levels();
+    std::ranges::sort(parameters);
+    CHECK(parameters == Names{"delay", "lambda", "lapse", "sigma_high", "sigma_low"});
+    CHECK(index_of(table_of({"power", "--participants", "20", "--sizes", "10"})["measure"].levels(), "sigma_high") >=
+          0);
+    REQUIRE(run_stakes({"simulate", study, "--participants", "8"}).status == 0);
+    CHECK(index_of(table_of({"fit", "--pooled"})["table"].levels(), "bandit_pooled_differences") >= 0);
 }
 
 }  // namespace

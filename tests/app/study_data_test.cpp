@@ -83,6 +83,14 @@ TEST_CASE("editing the study changes no old fit, and different designs are kept 
     Names conditions = parse_csv(mixed.out)["condition"].levels();
     std::ranges::sort(conditions);
     CHECK(conditions == Names{"high (design 1)", "high (design 2)", "low"});
+
+    scratch.study("copy", replace_all(two_conditions, "first-card", "midpoint"));
+    REQUIRE(run_stakes({"simulate", scratch / "copy", "--participants", "4"}).status == 0);
+    CHECK_HAS(run_stakes({"fit", scratch / "copy"}).err, "different designs");
+    CHECK(parse_csv(
+              run_stakes({"fit", scratch / "copy", "--format", "csv", "--set", "fit.start=midpoint"}).out)["condition"]
+              .levels()
+              .size() == 2);
 }
 
 TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
@@ -90,16 +98,30 @@ TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
     const std::string study = scratch.study("s", two_conditions);
     for (const char* id : {"=1+1", "a-b", "ab", "<b>../x", "loyal"}) play_one(study, id);
     play_one(study, "left early", 300);
-    for (const char* format : {"csv", "bids", "hbayesdm"})
+    for (const char* format : {"csv", "bids", "hbayesdm", "payments"})
         REQUIRE(run_stakes({"export", study, "--format", format, "--out", scratch / format}).status == 0);
     CHECK(run_stakes({"fit", scratch / "csv/bandit_trials.csv", "--format", "csv", "--model", "all"}).out ==
           run_stakes({"fit", study, "--format", "csv", "--model", "all"}).out);
     CHECK_HAS(contents(scratch / "csv/bandit_trials.csv"), "\n'=1+1,");
     const std::string codebook = contents(scratch / "csv/codebook.csv");
-    for (const Column& column : parse_csv(contents(scratch / "csv/bandit_trials.csv")).columns)
-        CHECK_HAS(codebook, "bandit_trials.csv," + column.name + ',');
+    for (const auto& entry : std::filesystem::directory_iterator(scratch / "csv")) {
+        const std::string file = entry.path().filename().string();
+        if (!file.ends_with(".csv") || file == "codebook.csv") continue;
+        for (const Column& column : parse_csv(contents(entry.path())).columns)
+            CHECK_MESSAGE((has(codebook, file + ',' + column.name + ',') || has(codebook, "any," + column.name + ',')),
+                          file, column.name);
+    }
     CHECK_HAS(contents(scratch / "csv/payments.csv"), "left early,1,");
-    CHECK(contents(scratch / "hbayesdm/bandit_hbayesdm.txt").starts_with("subjID\ttrial\tchoice\toutcome"));
+    const Table theirs = parse_csv(contents(scratch / "hbayesdm/bandit_hbayesdm.txt"));
+    const Table ours = parse_csv(contents(scratch / "csv/bandit_trials.csv"));
+    REQUIRE(theirs["subjID"].size() == ours.rows());
+    for (std::size_t row = 0; row < ours.rows(); ++row) {
+        CHECK(theirs["choice"].number(row) == (ours["choice"].text(row) == "A" ? 1 : 2));
+        CHECK(theirs["gain"].number(row) + theirs["loss"].number(row) == ours["adjusted_reward"].number(row));
+    }
+    CHECK(contents(scratch / "payments/payments.csv") == contents(scratch / "csv/payments.csv"));
+    CHECK_HAS(contents(scratch / "bids/README"), "Left out as unfinished: 1 session");
+    CHECK_FALSE(has(contents(scratch / "bids/README"), "left early"));
 
     const std::string people = contents(scratch / "bids/participants.tsv");
     for (const char* row : {"sub-11\t'=1+1", "sub-ab\ta-b", "sub-abx2\tab", "sub-bx\t"}) CHECK_HAS(people, row);
@@ -114,9 +136,10 @@ TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
     const std::string html = contents(report_file(study));
     CHECK_FALSE(
         (has(html, "<script") || has(html, "<b>..") || has(html, "http:") || has(html, ">nan") || has(html, " nan")));
-    for (const char* part : {"&lt;script&gt;", "The declared rules exclude 1 of 5", "After exclusions: Adjusted points",
-                             "100% of draws from one deck", "Values started at the first card", "measured at 60.00",
-                             "Left out as unfinished: 1 session"}) {
+    for (const char* part :
+         {"&lt;script&gt;", "The declared rules exclude 1 of 5", "After exclusions: Adjusted points",
+          "After exclusions: In random-effects", "100% of draws from one deck", "Values started at the first card",
+          "measured at 60.00", "Left out as unfinished: 1 session"}) {
         CHECK_HAS(html, part);
     }
     CHECK(contents(scratch / "exhibits/bandit_behaviour.pdf").starts_with("%PDF"));

@@ -93,6 +93,11 @@ TEST_CASE("a real session locks to a display whose swaps block, and is refused b
                 "sittings WHERE time_source = 'presentation' AND abs(refresh_hz - 60) < 0.3 AND abs(pixels_per_degree "
                 "- 29.79) < 0.01") == 1);
     CHECK(count(study, "frames WHERE source = 'presentation'") > 140);
+    const VirtualScreen other(0, {800, 600});
+    const Ended unmeasured = run_stakes({"run", study, "--participant", "p02"}, with_own_machine(other.environment()));
+    CHECK(unmeasured.status == 2);
+    CHECK_HAS(unmeasured.err, "the width of 36 cm is that of screen 1");
+    CHECK_HAS(run_stakes({"timing", "--screen", "2"}, other.environment()).err, "there is no screen 2");
     const Ended too_far = run_stakes({"run", study, "--participant", "p02", "--pilot", "--distance-cm", "300"},
                                      with_own_machine(screen.environment()));
     CHECK(too_far.status == 2);

@@ -28,6 +28,17 @@ TEST_CASE("statistics agree with SciPy") {
     CHECK(std::isnan(anova(std::vector<Sample>{{1, 1}, {1, 1}}).p));
 }
 
+TEST_CASE("repeated measures agree with SciPy and with the textbook's orthonormal contrasts") {
+    const std::vector<Sample> groups{
+        {4, 6, 3, 8, 5, 7, missing}, {5, 9, 7, 8, 4, 11, 1}, {9, 8, 10, 13, 12, 9, missing}};
+    const Anova test = repeated_anova(groups);
+    CHECK_NEAR(test.f, 8.361344537815125, 1e-9);
+    CHECK_NEAR(test.between, 1.2355815373876626, 1e-9);
+    CHECK_NEAR(test.p, 0.02359300215157933, 1e-9);
+    CHECK_NEAR(test.eta_squared, 0.6257861635220126, 1e-9);
+    CHECK_NEAR(pairwise(groups, true)[0].p, 0.08958917392934111, 1e-9);
+}
+
 TEST_CASE("the nested test gives the plain and the boundary p") {
     const NestedTest test = nested_test({.log_likelihood = -50}, {.log_likelihood = -50 + interval_drop});
     CHECK_NEAR(test.p, 0.05, 1e-12);

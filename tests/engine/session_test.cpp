@@ -181,5 +181,23 @@ TEST_CASE("a journal of arbitrary bytes is a mismatch, and no crash") {
     }));
 }
 
+TEST_CASE("the quiz follows the instructions, which follow a motion check") {
+    const Study study =
+        study_from(replace_all(quick_study, "equal_time = false", "motion_check = {mode = \"check\", trials = 8}") +
+                   "[[task.quiz]]\nask = \"Well?\"\noptions = [\"Yes\", \"No\"]\ncorrect = 1\n");
+    FakeDisplay display;
+    display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+        if (attempt.phase == "motion_check" && frame % 20 == 19) display.press(button_key(0), display.now());
+        return false;
+    };
+    MemoryRecorder recorder;
+    play(sitting_of(study), display, recorder);
+    Names phases;
+    for (const Attempt& step : recorder.steps) {
+        if (step.task == "sell_wait" && (phases.empty() || phases.back() != step.phase)) phases.push_back(step.phase);
+    }
+    CHECK(phases == Names{"page", "motion_check", "page", "quiz", "main"});
+}
+
 }  // namespace
 }  // namespace stakes

@@ -1,6 +1,7 @@
 #include <sys/resource.h>
 #include <csignal>
 
+#include <unistd.h>
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/replaying.hpp"
 #include "engine/store/disk_recorder.hpp"
@@ -114,6 +115,7 @@ TEST_CASE("a locked or full disk holds the trials, pauses, and saves them all af
         FakeDisplay display;
         display.act = [&](const Attempt&, int, const Scene& scene) {
             if (has(scene.letters, "disk is full") && ++paused_frames == 100) obstruct(false);
+            if (has(scene.letters, "Nothing is lost")) display.press(Key::space, display.now());
             sleep_ms(1);
             return false;
         };
@@ -123,6 +125,7 @@ TEST_CASE("a locked or full disk holds the trials, pauses, and saves them all af
             play(sitting_of(study, {}, 2), display, recorder);
         }
         CHECK(paused_frames >= 100);
+        CHECK((told.size() == 2 && told[0].starts_with("Cannot save") && told[1] == "Everything is saved again."));
         CHECK(store.session(1).status == status::complete);
         CHECK(query(folder, "SELECT 1 FROM bandit_trials UNION ALL SELECT 1 FROM sell_wait_trials").rows() == 8);
     }
@@ -201,6 +204,35 @@ TEST_CASE("a database of format 1 opens, verifies, fits, exports and merges") {
     CHECK(run_stakes({"export", study, "--out", scratch / "out"}).status == 0);
     CHECK(parse_csv(contents(scratch / "out/sell_wait_trials.csv")).rows() == 4);
     CHECK(merge_study(lab(), scratch.study("new", quick_study), study).added == 1);
+}
+
+TEST_CASE("a read-only study is refused before the session") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", quick_study);
+    play_one(study, "p");
+    const std::string before = contents(data_file(study));
+    std::filesystem::permissions(data_file(study), std::filesystem::perms::owner_read);
+    Names command = stakes_command({"run", study, "--participant", "q", "--pilot"});
+    if (geteuid() == 0) command.insert(command.begin(), {"setpriv", "--bounding-set=-dac_override"});
+    const Ended ended = Process(command).wait();
+    CHECK(ended.status == 1);
+    CHECK_HAS(ended.err, "read-only");
+    CHECK(contents(data_file(study)) == before);
+}
+
+TEST_CASE("a stored fit is used only by the code that made it") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", quick_study);
+    play_one(study, "p");
+    const auto fitted = [&] {
+        return parse_csv(run_stakes({"fit", study, "--model", "guessing", "--format", "csv"}).out)["log_likelihood"]
+            .number(0);
+    };
+    const double right = fitted();
+    Database(data_file(study), false).script("UPDATE fits SET log_likelihood = -99");
+    CHECK(fitted() == -99);
+    Database(data_file(study), false).script("UPDATE fits SET version = '" STAKES_VERSION "+00000000'");
+    CHECK(fitted() == right);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ thread_local long allocations = 0;
 
 }  // namespace
 
-// Counted, and passed on to whichever operator new would have run, a sanitizer's included.
+// Counted, and passed on to the library's.
 void* operator new(std::size_t size) {  // NOLINT(misc-new-delete-overloads)
     static const auto next = reinterpret_cast<void* (*)(std::size_t)>(dlsym(RTLD_NEXT, "_Znwm"));
     ++allocations;

@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/fitting/likelihood.hpp"
 #include "experiments/bandit/fitting/maximum.hpp"
 #include "experiments/bandit/fitting/shared_fit.hpp"

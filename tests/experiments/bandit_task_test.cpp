@@ -3,6 +3,8 @@
 
 #include "app/lab/checking.hpp"
 #include "app/lab/presets.hpp"
+#include "engine/session/journal.hpp"
+#include "engine/session/replay.hpp"
 #include "experiments/bandit/schedule.hpp"
 #include "stimuli/cards.hpp"
 #include "tests/support/check.hpp"
@@ -137,6 +139,51 @@ TEST_CASE("a card's face stays hidden until its record is on the disk") {
     MemoryRecorder recorder;
     play(sitting_of(study), display, recorder);
     CHECK(first_seen == 101);
+}
+
+TEST_CASE("a failing disk keeps the card hidden behind a notice, until it is saved and the participant is back") {
+    const Study study = study_from(quick_study);
+    FakeDisplay display;
+    int first_seen = 0;
+    display.act = [&](const Attempt& attempt, int, const Scene& scene) {
+        const int frame = display.frame();
+        display.situation.unsaved = display.situation.disk_trouble = !attempt.record.empty() && frame < 400;
+        if (frame == 399) CHECK_HAS(scene.letters, "disk is full");
+        if (frame == 499) CHECK_HAS(scene.letters, "Nothing is lost");
+        if (frame == 300 || frame == 500) display.press(Key::space, display.now());
+        if (scene.patch_lit && first_seen == 0) first_seen = frame;
+        return false;
+    };
+    MemoryRecorder recorder;
+    CHECK(play(sitting_of(study), display, recorder).trials == 8);
+    CHECK(first_seen == 501);
+    CHECK(replay(sitting_of(study), recorder.steps, nullptr).mismatches.empty());
+}
+
+TEST_CASE("a sitting of stimulus version 1, whose cards did not wait for a failing disk, still verifies") {
+    const Study study = study_from(quick_study);
+    Sitting sitting = sitting_of(study);
+    sitting.stage.version = 1;
+    FakeDisplay display;
+    display.act = [&](const Attempt& attempt, int, const Scene&) {
+        display.situation.disk_trouble = attempt.step == 1 && !attempt.record.empty();
+        return false;
+    };
+    MemoryRecorder recorder;
+    play(sitting, display, recorder);
+    // Mark those ticks as unsaved, as that version's recorder did.
+    std::string rewritten;
+    JournalWriter writer(rewritten);
+    for (JournalReader reader(recorder.steps[0].journal); !reader.empty();) {
+        writer.scene(reader.scene());
+        Tick tick;
+        reader.tick(tick);
+        tick.situation.unsaved = tick.situation.disk_trouble;
+        writer.tick(tick);
+    }
+    recorder.steps[0].journal = rewritten;
+    CHECK(replay(sitting, recorder.steps, nullptr).mismatches.empty());
+    CHECK_FALSE(replay(sitting_of(study), recorder.steps, nullptr).mismatches.empty());
 }
 
 TEST_CASE("eight decks lie apart on the canvas, and an unreachable bonus is warned of") {

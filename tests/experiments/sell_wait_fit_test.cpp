@@ -3,6 +3,7 @@
 #include "app/lab/presets.hpp"
 #include "experiments/sell_wait/fitting/fitter.hpp"
 #include "experiments/sell_wait/fitting/maximum.hpp"
+#include "experiments/sell_wait/fitting/prediction.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fine_trader.hpp"
 #include "tests/support/process.hpp"

@@ -27,7 +27,6 @@ public:
     // Kills it if it outlasts the limit.
     Ended wait(double most_seconds = 600);
     std::string out() const { return contents(logs_ / "out"); }
-    pid_t id() const { return id_; }
 
 private:
     Scratch logs_;

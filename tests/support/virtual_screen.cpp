@@ -88,13 +88,6 @@ Nanoseconds VirtualScreen::press(const std::string& name, double hold_ms) {
     return sent;
 }
 
-void VirtualScreen::type(const std::string& letters) {
-    for (const char letter : letters) {
-        press({letter}, 40);
-        sleep_ms(40);
-    }
-}
-
 void VirtualScreen::click(int x, int y) {
     XTestFakeMotionEvent(connection_, 0, x, y, 0);
     for (const Bool down : {True, False}) {

@@ -23,7 +23,7 @@ public:
     // Keys are X keysyms, such as "f", "space" and "Escape". Returns when the event was sent.
     Nanoseconds key(const std::string& name, bool down);
     Nanoseconds press(const std::string& name, double hold_ms = 25);
-    void type(const std::string& letters);
+
     void click(int x, int y);
     void set_focus(bool on_the_program);
     std::uint32_t pixel(int x, int y);

@@ -1,3 +1,4 @@
+#include "engine/analysis/comparison.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
 
 namespace stakes::bandit {
@@ -43,7 +44,7 @@ Findings behaviour(const Dataset& data) {
     if (!data.imported)
         section.figures.push_back(schedule_figure(design_of(*data.people[0].design), data.people[0].seed));
     Figure figure{"behaviour", "Each point is a participant; black marks the mean and its 95% interval."};
-    Comparison comparison(data.conditions);
+    Comparison comparison(data);
     const auto compare = [&](std::size_t index, const Axis& axis) {
         const std::vector<Sample> samples =
             data.by_condition([&](std::size_t person) { return people[person][index].value; });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/analysis/comparison.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
 #include "experiments/bandit/models/model.hpp"
@@ -81,7 +82,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
         3,
         0.9};
     Figure others{"other_parameters", "Estimates of the other models, drawn in the same way.", {}, {}, 3, 0.8};
-    Comparison comparison(data.conditions);
+    Comparison comparison(data);
     Table everyone({"model", "parameter", "condition", "n", "median", "first_quartile", "third_quartile"});
     for (const std::string& model : models) {
         const auto compare = [&](const std::string& name, const Axis& axis,
@@ -141,11 +142,11 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
     Table split({"condition", "group", "n", "mean_optimal", "lower", "upper"});
     Panel panel{"", {.categories = data.conditions}, {"Share of optimal choices", 0, 1}};
     std::vector<Sample> overall(2);
-    int mixture_total = 0;
+
     for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
         counts.add({data.conditions[condition], optimal[0][condition].size() + optimal[1][condition].size(),
                     optimal[1][condition].size(), by_mixture[condition]});
-        mixture_total += by_mixture[condition];
+
         for (const int helped : {0, 1}) {
             const Sample& sample = optimal[helped][condition];
             const Summary summary = summarise(sample);
@@ -156,9 +157,8 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
         }
     }
     headlines.push_back(
-        fmt::format("Updating the unchosen deck (beta) improves the fit of {} of {} by the slides' χ² test, and of {} "
-                    "by the test that allows for beta's bound.",
-                    overall[1].size(), counted(overall[0].size() + overall[1].size(), "participant"), mixture_total));
+        fmt::format("Updating the unchosen deck (beta) improves the fit of {} of {} by the slides' χ² test.",
+                    overall[1].size(), counted(overall[0].size() + overall[1].size(), "participant")));
     section.tables.push_back({"beta",
                               "Participants for whom unchosen beats softmax at p < .05: by χ²(1), and by the "
                               "half-and-half mixture of χ²(0) and χ²(1).",

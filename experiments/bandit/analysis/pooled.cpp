@@ -10,8 +10,6 @@
 namespace stakes::bandit {
 namespace {
 
-double logistic(double x) { return 1 / (1 + std::exp(-x)); }
-
 // Gamma comes last. It is per raw point, so that conditions can share one distribution of it.
 std::vector<PooledAxis> axes_of(const LearningModel& model, std::span<const Choices> people) {
     const bool alone = model.parameters.size() == 1;

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/fit_table.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
-#include "experiments/bandit/fitting/likelihood.hpp"
+#include "experiments/bandit/fitting/course.hpp"
 
 namespace stakes::bandit {
 namespace {

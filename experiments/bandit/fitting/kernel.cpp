@@ -27,14 +27,14 @@ HWY_INLINE void store(Vector value, Lanes& lanes, std::size_t at) {
     hn::Store(value, tag, reinterpret_cast<float*>(&lanes) + at);
 }
 
-// For x <= 0, to 1e-7, at half the cost of a general exp. The floor keeps denormal numbers out.
-HWY_INLINE Vector power_of_two(Vector x) {
-    x = hn::Max(x, all(-60));
+// 2 to the power of a product from -60 to 0, by a minimax polynomial. It is within 3e-6, which only steers the search:
+// the likelihood that is reported comes from double precision.
+HWY_INLINE Vector power_of_two(Vector a, Vector b) {
     const Vector rounder = all(0x1.8p23F);  // adding it leaves the nearest whole number in the low bits
-    const Vector shifted = x + rounder;
-    const Vector rest = x - (shifted - rounder);
-    Vector series = hn::MulAdd(all(1.5403530e-4F), rest, all(1.3333558e-3F));
-    for (const float term : {9.6181291e-3F, 5.5504109e-2F, 2.4022651e-1F, 6.9314718e-1F, 1.0F})
+    const Vector shifted = hn::MulAdd(a, b, rounder);
+    const Vector rest = hn::MulAdd(a, b, rounder - shifted);
+    Vector series = all(9.58285322e-3F);
+    for (const float term : {5.59064262e-2F, 2.40240986e-1F, 6.93124193e-1F, 1.0F})
         series = hn::MulAdd(series, rest, all(term));
     const hn::RebindToSigned<Tag> bits;
     return hn::BitCast(tag, hn::BitCast(bits, series) + hn::ShiftLeft<23>(hn::BitCast(bits, shifted)));
@@ -52,17 +52,18 @@ HWY_INLINE Moments moments_with(const Evidence& evidence, std::size_t at, Vector
     // One logarithm serves as many draws as a float can hold the product of.
     const std::size_t block = 120 / std::max<std::size_t>(1, std::bit_width(static_cast<unsigned>(rivals)));
     const Vector rate = gamma * all(1.44269504F);
+    const Vector widest = all(-60) / (rate + all(1e-30F));  // keeps denormal numbers out
     Moments sums{hn::Neg(gamma * load(evidence.shortfall, at)), all(0), all(0)};
     const Lanes* gaps = evidence.gaps;
     for (std::size_t from = 0; from < evidence.draws; from += block) {
         Vector product = all(1);
         for (std::size_t left = std::min(block, evidence.draws - from); left > 0; --left) {
             Vector total = all(1);
-            Vector first = all(0);
+            Vector first = all(-0.0F);  // adding this costs nothing, where adding 0 would
             Vector second = all(0);
             for (int rival = 0; rival < rivals; ++rival) {
-                const Vector gap = load(*gaps++, at);
-                const Vector weight = power_of_two(rate * gap);
+                const Vector gap = hn::Max(load(*gaps++, at), widest);
+                const Vector weight = power_of_two(rate, gap);
                 const Vector weighted = weight * gap;
                 total += weight;
                 first += weighted;
@@ -84,8 +85,9 @@ HWY_NOINLINE Moments moments(const Evidence& evidence, std::size_t at, Vector ga
     return evidence.rivals == 3 ? moments_with<3>(evidence, at, gamma) : moments_with<0>(evidence, at, gamma);
 }
 
-void Gather(const Choices& choices, float ratio_unit, Evidence& evidence) {
-    const std::size_t decks = choices.decks;
+template <int known_decks>
+HWY_INLINE void gather_with(const Choices& choices, float ratio_unit, Evidence& evidence) {
+    const std::size_t decks = known_decks > 0 ? known_decks : choices.decks;
     for (std::size_t at = 0; at < Lanes::count; at += width) {
         if (ratio_unit != 0) {
             for (Lanes& each : std::span(evidence.gaps, evidence.draws * decks)) {
@@ -112,13 +114,18 @@ void Gather(const Choices& choices, float ratio_unit, Evidence& evidence) {
     }
 }
 
+void Gather(const Choices& choices, float ratio_unit, Evidence& evidence) {
+    if (choices.decks == 2) return gather_with<2>(choices, ratio_unit, evidence);
+    choices.decks == 4 ? gather_with<4>(choices, ratio_unit, evidence) : gather_with<0>(choices, ratio_unit, evidence);
+}
+
 void Evaluate(const Evidence& evidence, Slice& slice) {
     for (std::size_t at = 0; at < Lanes::count; at += width)
         store(moments(evidence, at, load(slice.gamma, at)).log_likelihood, slice.log_likelihood, at);
 }
 
 // The expected shortfall falls off much as an exponential does, so Newton's method on its logarithm needs few steps.
-void Maximise(const Evidence& evidence, float least, float most, Slice& slice) {
+void Maximise(const Evidence& evidence, float least, float most, float rival, Slice& slice) {
     const Vector tiny = all(1e-30F);
     for (std::size_t at = 0; at < Lanes::count; at += width) {
         const Vector shortfall = load(evidence.shortfall, at);
@@ -135,7 +142,8 @@ void Maximise(const Evidence& evidence, float least, float most, Slice& slice) {
                                 here.expected_shortfall / (hn::Abs(here.curvature) + tiny);
             const Vector next = hn::Clamp(gamma + leap, all(least), all(most));
             const Vector gain = slope * (next - gamma);
-            const auto close = gain < all(0.003F);
+            // No peak and no end of an interval lies 4 below the rival.
+            const auto close = gain < hn::Max(all(0.003F), (all(rival - 4) - here.log_likelihood) * all(0.1F));
             if (hn::AllTrue(tag, close) || round == 59) {
                 const Vector step = next - gamma;
                 store(next, slice.gamma, at);
@@ -190,8 +198,8 @@ void gather(const Choices& choices, float ratio_unit, Evidence& evidence) {
     HWY_DYNAMIC_DISPATCH(Gather)(choices, ratio_unit, evidence);
 }
 void evaluate(const Evidence& evidence, Slice& slice) { HWY_DYNAMIC_DISPATCH(Evaluate)(evidence, slice); }
-void maximise(const Evidence& evidence, float least, float most, Slice& slice) {
-    HWY_DYNAMIC_DISPATCH(Maximise)(evidence, least, most, slice);
+void maximise(const Evidence& evidence, float least, float most, float rival, Slice& slice) {
+    HWY_DYNAMIC_DISPATCH(Maximise)(evidence, least, most, rival, slice);
 }
 void descend(const Evidence& evidence, float bound, float floor, Slice& slice) {
     HWY_DYNAMIC_DISPATCH(Descend)(evidence, bound, floor, slice);

@@ -26,8 +26,8 @@ struct Slice {
 void gather(const Choices& choices, float ratio_unit, Evidence& evidence);
 // At the slice's gamma.
 void evaluate(const Evidence& evidence, Slice& slice);
-// Moves gamma from its guess to the best value within the bounds.
-void maximise(const Evidence& evidence, float least, float most, Slice& slice);
+// Moves gamma from its guess to the best value within the bounds; only roughly where that stays far below `rival`.
+void maximise(const Evidence& evidence, float least, float most, float rival, Slice& slice);
 // Moves gamma from the best value towards `bound`, until the log likelihood falls to `floor`.
 void descend(const Evidence& evidence, float bound, float floor, Slice& slice);
 

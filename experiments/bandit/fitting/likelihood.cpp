@@ -39,27 +39,36 @@ Lanes Likelihood::at(const Lanes& gamma) const {
 
 Slice Likelihood::profile_batch(std::span<Probe> batch) {
     std::array<Values, Lanes::count> values{};
-    Slice slice{last_gamma_};
+    Slice slice;
     for (std::size_t lane = 0; lane < batch.size(); ++lane) {
         values[lane] = space_.values(batch[lane].at);
-        if (!std::isnan(batch[lane].inner)) slice.gamma.each[lane] = static_cast<float>(batch[lane].inner);
+        slice.gamma.each[lane] = static_cast<float>(batch[lane].inner);
     }
+    for (std::size_t lane = batch.size(); lane < Lanes::count; ++lane)
+        slice.gamma.each[lane] = slice.gamma.each[lane - 1];
     load(std::span(values).first(batch.size()));
-    maximise(evidence_, static_cast<float>(space_.gamma_least()), static_cast<float>(space_.gamma_most()), slice);
+    maximise(evidence_, static_cast<float>(space_.gamma_least()), static_cast<float>(space_.gamma_most()),
+             static_cast<float>(highest_), slice);
     for (std::size_t lane = 0; lane < batch.size(); ++lane) {
         const float height = slice.log_likelihood.each[lane];
         batch[lane] = {batch[lane].at, std::isnan(height) ? -infinity : height, slice.gamma.each[lane],
                        slice.curvature.each[lane]};
+        highest_ = std::max(highest_, batch[lane].height);
     }
     return slice;
 }
 
 void Likelihood::profile(std::span<Probe> probes) {
-    // A survey runs along its first axis, so the batch before last lies beside this one and makes the best guess.
-    std::array<Lanes, 2> earlier;
+    // A survey comes with no guesses. The best is the gamma found in the row before, or else the last one found.
+    const auto row = std::ranges::find_if(probes, [&](const Probe& probe) { return probe.at[1] != probes[0].at[1]; }) -
+                     probes.begin();
     in_batches(probes, [&](std::span<Probe> batch) {
-        last_gamma_ = earlier[0];
-        earlier = {earlier[1], profile_batch(batch).gamma};
+        const auto done = batch.data() - probes.data();
+        for (auto at = done; at < done + std::ssize(batch); ++at) {
+            if (std::isnan(probes[at].inner))
+                probes[at].inner = done == 0 ? 0 : probes[at >= row ? std::min(at - row, done - 1) : done - 1].inner;
+        }
+        profile_batch(batch);
     });
 }
 
@@ -73,46 +82,6 @@ void Likelihood::furthest_gamma(std::span<Probe> probes, int direction, double f
                 batch[lane].height < floor ? -infinity : direction * std::log(slice.gamma.each[lane] + 1e-30);
         }
     });
-}
-
-double choice_probabilities(std::span<const double> preferences, double gamma, double ratio_unit,
-                            std::span<double> probabilities, int deck) {
-    std::ranges::transform(preferences, probabilities.begin(), [&](double each) {
-        return gamma * (ratio_unit == 0 ? each : std::log1p(each * ratio_unit));
-    });
-    const double best = std::ranges::max(probabilities);
-    const double behind = probabilities[deck] - best;
-    double total = 0;
-    for (double& weight : probabilities) total += weight = weight == best ? 1 : std::exp(weight - best);
-    for (double& weight : probabilities) weight /= total;
-    return behind - std::log(total);
-}
-
-double follow(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
-              const std::function<void(const Moment&)>& watch) {
-    const double ratio_unit = Space(model, choices).ratio_unit();
-    Sample preferences(choices.decks);
-    Sample probabilities(choices.decks);
-    std::unique_ptr<Learner> learner;
-    double log_likelihood = 0;
-    for (const Draw& draw : choices.draws) {
-        if (draw.opens_game) learner = model.learner(values, choices.game(draw.reward));
-        for (int deck = 0; deck < choices.decks; ++deck) preferences[deck] = learner->preference(deck);
-        log_likelihood += choice_probabilities(preferences, gamma, ratio_unit, probabilities, draw.deck);
-        if (watch) watch({&draw, preferences, probabilities});
-        learner->learn(draw.deck, draw.reward);
-    }
-    return log_likelihood;
-}
-
-double follow(const Choices& choices, const Fit& fit, const std::function<void(const Moment&)>& watch) {
-    const LearningModel& model = learning_model(fit.model);
-    Values values{};
-    for (std::size_t index = 0; index < model.parameters.size(); ++index)
-        values[index] = value_of(fit.estimates, model.parameters[index].name);
-    return follow(model, choices, values,
-                  model.has_gamma() ? value_of(fit.estimates, "gamma") / Space(model, choices).gamma_per_point() : 1,
-                  watch);
 }
 
 }  // namespace stakes::bandit

@@ -30,24 +30,7 @@ private:
     Space space_;
     std::vector<Lanes> room_;
     Evidence evidence_;
-    Lanes last_gamma_;
+    double highest_ = -infinity;  // of all probes so far
 };
-
-// The model's course over a person's draws, in double precision. `gamma` is as the likelihood has it.
-struct Moment {
-    const Draw* draw;
-    std::span<const double> preferences;
-    std::span<const double> probabilities;
-};
-
-// Returns the log likelihood.
-double follow(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
-              const std::function<void(const Moment&)>& watch = nullptr);
-// The same at a fit's estimates.
-double follow(const Choices& choices, const Fit& fit, const std::function<void(const Moment&)>& watch);
-
-// Turns preferences into probabilities, and returns the log of the one for `deck`.
-double choice_probabilities(std::span<const double> preferences, double gamma, double ratio_unit,
-                            std::span<double> probabilities, int deck);
 
 }  // namespace stakes::bandit

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/fitting/likelihood.hpp"
 
 namespace stakes::bandit {
@@ -17,12 +18,11 @@ double snapped(double gamma, const Space& space) {
 LatticeSearch search_for_peak(Likelihood& likelihood, int trials) {
     constexpr double jagged_above = -0.2;  // log likelihood per trial
     const Measure measure = [&](std::span<Probe> probes) { likelihood.profile(probes); };
-    std::vector<int> points = likelihood.space().survey_points();
+    const std::vector<int> points = likelihood.space().survey_points();
     LatticeSearch usual(points, measure);
     const double height = usual.peak().height;
     if (points.empty() || height < jagged_above * trials) return usual;
-    for (int& count : points) count = count * 5 / 2;
-    LatticeSearch finer(points, measure);
+    LatticeSearch finer = usual.refined(2.5);
     return std::move(finer.peak().height >= height - 1e-4 ? finer : usual);
 }
 

@@ -8,15 +8,19 @@ namespace stakes::bandit {
 
 Fit fit_shared(const LearningModel& model, std::span<const Choices> people, const Work& work) {
     Fit fit{.model = model.name, .free_parameters = 2};
+    double least_gamma = infinity;
     double most_gamma = 0;
     for (const Choices& person : people) {
         const Space space(model, person);
         if (!space.obstacle().empty()) return {.model = model.name, .note = "not applicable: " + space.obstacle()};
         most_gamma = std::max(most_gamma, space.gamma_most() * space.gamma_per_point());
+        least_gamma = std::min(least_gamma, space.gamma_least() * space.gamma_per_point());
         fit.trials += static_cast<int>(person.draws.size());
     }
     const Space space(model, people[0]);
-    const auto gamma_at = [&](const Spot& at) { return most_gamma * std::expm1(12 * at[1]) / std::expm1(12); };
+    const auto gamma_at = [&](const Spot& at) {
+        return std::lerp(least_gamma, most_gamma, std::expm1(12 * at[1]) / std::expm1(12));
+    };
 
     // Sums are made in fixed chunks, so that they do not depend on the threads.
     constexpr std::size_t chunk = 256;

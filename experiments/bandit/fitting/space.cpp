@@ -10,7 +10,6 @@ using Kind = Parameter::Kind;
 // From 0 to 1, evenly in log odds from `low` to `high`.
 template <int low, int high>
 double logistic_spacing(double position) {
-    const auto logistic = [](double x) { return 1 / (1 + std::exp(-x)); };
     return position <= 0 || position >= 1
                ? position
                : (logistic(low + (high - low) * position) - logistic(low)) / (logistic(high) - logistic(low));
@@ -56,24 +55,30 @@ double Space::unit(std::size_t index, double first_value) const {
 }
 
 double Space::value(const Spot& at, std::size_t index) const {
+    return (model_->parameters[index].kind == Kind::share ? unit(index, own_value(at[0], 0)) : 1) *
+           own_value(at[index], index);
+}
+
+double Space::own_value(double position, std::size_t index) const {
     const Parameter& parameter = model_->parameters[index];
     const FitSettings& settings = choices_->settings;
     switch (parameter.kind) {
-        case Kind::rate: return std::lerp(settings.alpha_min, settings.alpha_max, logistic_spacing<-8, 3>(at[index]));
-        case Kind::share: return unit(index, value(at, 0)) * settings.beta_max * logistic_spacing<-1, 6>(at[index]);
-        case Kind::plain: return std::lerp(parameter.least, parameter.most, at[index]);
+        case Kind::rate: return std::lerp(settings.alpha_min, settings.alpha_max, logistic_spacing<-8, 3>(position));
+        case Kind::share: return settings.beta_max * logistic_spacing<-1, 6>(position);
+        case Kind::plain: return std::lerp(parameter.least, parameter.most, position);
         default: {
-            if (at[index] <= 0 || at[index] >= 1) return at[index] <= 0 ? parameter.least : parameter.most;
+            if (position <= 0 || position >= 1) return position <= 0 ? parameter.least : parameter.most;
             const double fine = parameter.most / 2000;
             return fine * std::sinh(std::lerp(std::asinh(parameter.least / fine), std::asinh(parameter.most / fine),
-                                              at[index]));
+                                              position));
         }
     }
 }
 
 Values Space::values(const Spot& at) const {
     Values found{};
-    for (std::size_t index = 0; index < model_->parameters.size(); ++index) found[index] = value(at, index);
+    for (std::size_t index = 0; index < model_->parameters.size(); ++index)
+        found[index] = unit(index, found[0]) * own_value(at[index], index);
     return found;
 }
 

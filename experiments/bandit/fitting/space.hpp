@@ -30,6 +30,7 @@ public:
     double ratio_unit() const;
 
 private:
+    double own_value(double position, std::size_t index) const;  // before its unit
     const LearningModel* model_;
     const Choices* choices_;
     double gamma_least_ = 1;

@@ -15,6 +15,9 @@ struct alignas(64) Lanes {
     Floats each{};
 
     Lanes() = default;
+    // Written out, so that Lanes is passed by address between functions compiled for different processors.
+    Lanes(const Lanes& other) : each(other.each) {}  // NOLINT(modernize-use-equals-default)
+    Lanes& operator=(const Lanes& other) = default;
     Lanes(double all) : each(Floats{} + static_cast<float>(all)) {}
     Lanes(const Floats& floats) : each(floats) {}
 

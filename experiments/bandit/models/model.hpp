@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "experiments/bandit/choices.hpp"
@@ -60,6 +61,34 @@ struct LearningModel {
 const std::vector<LearningModel>& learning_models();
 const LearningModel& learning_model(std::string_view name);
 
+template <template <class> class Definition>
+void sweep(std::span<const Lanes> parameters, const Choices& choices, Lanes* preferences) {
+    const int decks = choices.decks;
+    for (auto draw = choices.draws.begin(); draw != choices.draws.end();) {
+        Definition<Lanes> state(parameters, choices.game(draw->reward));
+        do {
+            // Adding 0 keeps the compiler from calling memcpy, which costs more than the model does.
+            for (int deck = 0; deck < decks; ++deck) *preferences++ = state.preference(deck) + 0;
+            state.learn(draw->deck, draw->reward);
+        } while (++draw != choices.draws.end() && !draw->opens_game);
+    }
+}
+
+#ifdef __x86_64__
+// The same code, compiled again for wider registers.
+template <template <class> class Definition>
+[[gnu::target("avx2"), gnu::flatten]] void sweep_avx2(std::span<const Lanes> parameters, const Choices& choices,
+                                                      Lanes* preferences) {
+    sweep<Definition>(parameters, choices, preferences);
+}
+
+template <template <class> class Definition>
+[[gnu::target("avx512f"), gnu::flatten]] void sweep_avx512(std::span<const Lanes> parameters, const Choices& choices,
+                                                           Lanes* preferences) {
+    sweep<Definition>(parameters, choices, preferences);
+}
+#endif
+
 // Completes a model from its one definition: a template over the number type, with a constructor from parameters and
 // Game, preference(deck) and learn(chosen, reward).
 template <template <class> class Definition>
@@ -73,16 +102,11 @@ LearningModel define(LearningModel model) {
     model.learner = [](std::span<const double> parameters, const Game& game) -> std::unique_ptr<Learner> {
         return std::make_unique<Single>(parameters, game);
     };
-    model.sweep = [](std::span<const Lanes> parameters, const Choices& choices, Lanes* preferences) {
-        const int decks = choices.decks;
-        for (auto draw = choices.draws.begin(); draw != choices.draws.end();) {
-            Definition<Lanes> state(parameters, choices.game(draw->reward));
-            do {
-                for (int deck = 0; deck < decks; ++deck) *preferences++ = state.preference(deck);
-                state.learn(draw->deck, draw->reward);
-            } while (++draw != choices.draws.end() && !draw->opens_game);
-        }
-    };
+    model.sweep = sweep<Definition>;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) model.sweep = sweep_avx2<Definition>;
+    if (__builtin_cpu_supports("avx512f")) model.sweep = sweep_avx512<Definition>;
+#endif
     return model;
 }
 

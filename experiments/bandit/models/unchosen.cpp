@@ -6,19 +6,15 @@ namespace {
 // A good card also makes the other decks look worse.
 template <class Real>
 struct Unchosen {
-    Real alpha;
-    Real beta;
+    std::array<Real, 2> rates;  // alpha, and minus beta
     std::vector<Real> value;
 
     Unchosen(std::span<const Real> parameters, const Game& game)
-        : alpha(parameters[0]), beta(parameters[1]), value(game.decks, game.start) {}
+        : rates{parameters[0], 0 - parameters[1]}, value(game.decks, game.start) {}
     Real preference(int deck) const { return value[deck]; }
     void learn(int chosen, double reward) {
         const Real error = reward - value[chosen];
-        const Real moved = value[chosen] + alpha * error;
-        const Real loss = beta * error;
-        for (Real& each : value) each -= loss;
-        value[chosen] = moved;
+        for (int deck = 0; deck < std::ssize(value); ++deck) value[deck] += rates[deck == chosen ? 0 : 1] * error;
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/analysis/comparison.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "experiments/sell_wait/analysis/analysis.hpp"
 
@@ -50,7 +51,7 @@ Section behaviour_section(const Dataset& data, Names& headlines) {
     std::vector<Estimates> people;
     people.reserve(data.people.size());
     for (const Person& person : data.people) people.push_back(outcomes(data, person));
-    Comparison comparison(data.conditions);
+    Comparison comparison(data);
     std::size_t index = 0;
     for (const Axis& axis :
          {Axis{"Payoff per trial (points)"}, Axis{"Sale frame", 0}, Axis{"Share sold in the good state", 0, 1}}) {
@@ -109,7 +110,7 @@ Findings risk(const Dataset& data, const Fits& fits) {
         Section section{"Risk attitude",
                         {"Lambda is estimated from the likelihood of each sale given its switch frame. Where a "
                          "participant's data do not determine it, it is left out."}};
-        Comparison comparison(data.conditions);
+        Comparison comparison(data);
         Table people({"participant", "condition", "lambda", "lower", "upper", "chi_squared", "p", "note"});
         std::array<int, 2> reliable{};  // seeking, averse
         int determined = 0;

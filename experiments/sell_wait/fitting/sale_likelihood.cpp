@@ -1,7 +1,6 @@
 #include "experiments/sell_wait/fitting/sale_likelihood.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "engine/model/distributions.hpp"
 
@@ -31,10 +30,10 @@ void convolve(const std::vector<float>& lags, int first, const std::vector<float
 // Beyond five SDs the chance is under a tenth of the least lapse's.
 Delays::Delays(double delay) : first(std::max(0, static_cast<int>(delay - 5 * delay_sd))) {
     const auto edge = [&](int frames) { return frames < 0 ? -infinity : (frames + 0.5 - delay) / delay_sd; };
-    const auto density = [](double z) { return std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi); };
     for (int frames = first; frames < count && frames <= delay + 5 * delay_sd + 1; ++frames) {
         chance.push_back(static_cast<float>(normal_below(edge(frames)) - normal_below(edge(frames - 1))));
-        slope.push_back(static_cast<float>((density(edge(frames - 1)) - density(edge(frames))) / delay_sd));
+        slope.push_back(
+            static_cast<float>((normal_density(edge(frames - 1)) - normal_density(edge(frames))) / delay_sd));
     }
 }
 

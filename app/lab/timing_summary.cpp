@@ -1,0 +1,53 @@
+#include "app/lab/timing_summary.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/model/statistics.hpp"
+
+namespace stakes {
+
+std::string timing_summary(Store& store, std::int64_t session) {
+    Database& database = store.database();
+    const Table sittings = database.query("SELECT verdict, time_source FROM sittings WHERE session = ?", {session});
+    std::string summary =
+        fmt::format("Timing: the display was {}; frame times are {} times.",
+                    join(sittings["verdict"].levels(), ", then "), join(sittings["time_source"].levels(), " and "));
+    const Table intervals = database.query(
+        "SELECT (flip_ns - lag(flip_ns) OVER (PARTITION BY task, trial ORDER BY frame)) / 1e6 FROM frames WHERE "
+        "session = ?",
+        {session});
+    Sample spans(intervals.rows());
+    for (std::size_t row = 0; row < spans.size(); ++row) spans[row] = intervals.columns[0].number(row);
+    if (const Summary usual = summarise(spans); usual.count > 1) {
+        summary += fmt::format(" {} of dots, {:.2f} ms apart on average (SD {:.2f}, longest {:.1f}).",
+                               counted(spans.size(), "frame"), usual.mean, usual.sd, quantile(spans, 1));
+    }
+    const Record codes =
+        database.query("SELECT count(*), count(*) - count(sent_ns) FROM triggers WHERE session = ?", {session}).row(0);
+    if (codes[1].whole() > 0)
+        summary += fmt::format(" The port did not take {} of {}: check its cable.", codes[1].whole(),
+                               counted(codes[0].whole(), "trigger"));
+    return std::string(trim(summary + ' ' + lost_frames(store, session)));
+}
+
+std::string lost_frames(Store& store, std::int64_t session) {
+    Database& database = store.database();
+    std::string summary;
+    for (const TaskType& type : store.schema().types) {
+        if (type.make == nullptr || index_of(names_of(type.columns), "dropped_frames") < 0) continue;
+        const Record counts =
+            database
+                .query(
+                    fmt::format("SELECT count(*), sum(dropped_frames > 0), sum(dropped_frames) "
+                                "FROM {}_attempts WHERE session = ? AND phase = 'main' AND dropped_frames IS NOT NULL",
+                                type.name),
+                    {session})
+                .row(0);
+        if (counts[0].whole() > 0)
+            summary += fmt::format("{} of {} lost frames ({} in all).", counts[1].whole(),
+                                   counted(counts[0].whole(), "trial"), counts[2].whole());
+    }
+    return summary;
+}
+
+}  // namespace stakes

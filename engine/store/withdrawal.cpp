@@ -1,0 +1,32 @@
+#include "engine/store/withdrawal.hpp"
+
+#include "engine/core/hash.hpp"
+
+namespace stakes {
+
+void withdraw(Store& store, std::span<const Session> sessions) {
+    Database& database = store.database();
+    database.transaction([&] {
+        for (const Session& session : sessions) {
+            database.execute("DELETE FROM sessions WHERE id = ?", {session.id});
+            database.execute("INSERT OR IGNORE INTO withdrawn VALUES (?)", {fingerprint(session.uuid)});
+        }
+    });
+    database.script("VACUUM");
+}
+
+std::set<std::string> withdrawn_from(Store& store, std::span<const Session> sessions) {
+    const Names listed = store.database().query("SELECT digest FROM withdrawn").columns[0].levels();
+    const std::set<std::string> digests(listed.begin(), listed.end());
+    std::set<std::pair<std::string, std::string>> people;
+    for (const Session& session : sessions) {
+        if (digests.contains(fingerprint(session.uuid))) people.emplace(session.kind, fold(session.participant));
+    }
+    std::set<std::string> uuids;
+    for (const Session& session : sessions) {
+        if (people.contains({session.kind, fold(session.participant)})) uuids.insert(session.uuid);
+    }
+    return uuids;
+}
+
+}  // namespace stakes

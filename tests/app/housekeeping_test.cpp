@@ -1,0 +1,106 @@
+#include "app/lab/housekeeping.hpp"
+
+#include "tests/support/check.hpp"
+#include "tests/support/fake_display.hpp"
+#include "tests/support/process.hpp"
+
+namespace stakes {
+namespace {
+
+const char* const three_conditions = R"(title = "Three"
+task = [{type = "bandit", trials = 4, criterion = 10, practice_trials = 0}]
+condition = [{name = "a"}, {name = "b"}, {name = "c"}]
+)";
+
+void play_one(const Path& study, const std::string& id, bool again = false, const std::string& booth = "booth") {
+    FakeDisplay display;
+    record_session(study, id, display, booth, false, again);
+}
+
+Names labels(const Path& study) {
+    Names found;
+    for (const Session& session : list_sessions(lab(), study)) found.push_back(session.label());
+    return found;
+}
+
+TEST_CASE("each booth gets every condition in balance") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", three_conditions);
+    for (int person = 0; person < 9; ++person)
+        play_one(study, std::to_string(person), false, person % 3 == 0 ? "left" : "right");
+    const Table counts = query(study, "SELECT count(*) FROM sessions GROUP BY booth, condition ORDER BY booth");
+    REQUIRE(counts.rows() == 6);
+    for (std::size_t row = 0; row < 6; ++row) CHECK(counts.columns[0].number(row) == (row < 3 ? 1 : 2));
+}
+
+TEST_CASE("a session that stopped before its first trial is no visit") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", three_conditions);
+    FakeDisplay closed;
+    closed.situation.closed = true;
+    record_session(study, "p", closed);
+    CHECK_REFUSED(play_one(study, "p", true), "stopped before its first trial. Use --resume");
+}
+
+TEST_CASE("a new ID takes later visits along, and cannot be someone else's") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", three_conditions);
+    play_one(study, "p1");
+    play_one(study, "p1", true);
+    play_one(study, "p2");
+    CHECK_HAS(run_stakes({"sessions", study, "--session", "1", "--rename", "P 2"}).err, "p2 has session 3 already");
+    CHECK(run_stakes({"sessions", study, "--session", "1", "--rename", "p3"}).status == 0);
+    CHECK(labels(study) == Names{"p3", "p3 (visit 2)", "p2"});
+    CHECK(run_stakes({"sessions", study, "--session", "2", "--rename", "p2"}).status == 0);
+    CHECK(labels(study) == Names{"p3", "p2 (visit 2)", "p2"});
+}
+
+TEST_CASE("withdrawal spares another kind's session of that ID, names exports, and keeps out visits made elsewhere") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", three_conditions);
+    play_one(study, "sim-0001");
+    std::filesystem::copy(study, scratch / "booth");
+    play_one(scratch / "booth", "sim-0001", true);
+    REQUIRE(run_stakes({"simulate", study, "--participants", "1"}).status == 0);
+    CHECK_HAS(run_stakes({"withdraw", study, "--participant", "sim-0001", "--yes"}).err, "Choose with --kind");
+    CHECK(labels(study).size() == 2);
+    const std::string exported = scratch.write("s/export-csv/sessions.csv", "sim-0001");
+    CHECK_HAS(run_stakes({"withdraw", study, "--participant", "sim-0001", "--kind", "real", "--yes"}).out,
+              "Delete these too: " + Path(exported).parent_path().string());
+    CHECK(merge_study(lab(), study, scratch / "booth").withdrawn == 2);
+    CHECK(labels(study).size() == 1);
+}
+
+TEST_CASE("a merge puts back no exclusion that was undone, and refuses another study") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", three_conditions);
+    const std::string booth = scratch.study("booth", replace_all(three_conditions, "trials = 4", "trials = 5"));
+    play_one(booth, "p");
+    REQUIRE(run_stakes({"sessions", booth, "--session", "1", "--exclude", "asleep"}).status == 0);
+    CHECK(merge_study(lab(), study, booth).added == 1);
+    REQUIRE(run_stakes({"sessions", study, "--session", "1", "--include"}).status == 0);
+    CHECK_HAS(join(merge_study(lab(), study, booth).conflicts), "has the exclusion \"asleep\" in the other copy");
+    CHECK(list_sessions(lab(), study)[0].counts());
+
+    const std::string other = scratch.study("other", std::string("title = \"Other\"\n") + quick_study);
+    play_one(other, "q");
+    CHECK_HAS(run_stakes({"merge", study, other}).err, "looks like another study");
+    CHECK(labels(study) == Names{"p"});
+    CHECK(run_stakes({"merge", study, other, "--unrelated"}).status == 0);
+    CHECK(labels(study) == Names{"p", "q"});
+}
+
+TEST_CASE("a scanner's key that would answer the task is refused") {
+    const Scratch scratch;
+    const auto checked = [&](const std::string& key) {
+        return run_stakes(
+            {"check", scratch.study("s", "equipment.scanner_key = \"" + key + "\"\n" + three_conditions)});
+    };
+    CHECK(checked("5").status == 0);
+    CHECK_HAS(checked("F").err, "would be an answer in bandit");
+    CHECK_HAS(checked("Button 2").err, "other buttons");
+    CHECK_HAS(checked("Space").err, "turn a page");
+}
+
+}  // namespace
+}  // namespace stakes
