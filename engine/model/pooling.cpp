@@ -4,10 +4,12 @@
 
 #include <numeric>
 
+#include <array>
 #include "engine/core/random.hpp"
 #include "engine/model/distributions.hpp"
 #include "engine/model/linear_algebra.hpp"
 #include "engine/model/scoring.hpp"
+#include "engine/model/vectorised.hpp"
 
 namespace stakes {
 namespace {
@@ -39,6 +41,22 @@ struct Cells {
 
 using Population = std::vector<Cells>;  // by axis
 
+// Sums rows as long as `sums`, each times its weight, from column `at` on. A strip of sums fits in registers.
+template <std::size_t width = 64>
+void weigh_rows(const float* rows, const Weights& weights, std::span<float> sums, std::size_t at = 0) {
+    for (; at + width <= sums.size(); at += width) {
+        std::array<float, width> strip{};
+        const float* cells = rows + at;
+        for (const float weight : weights) {
+#pragma GCC unroll 4
+            for (std::size_t lane = 0; lane < width; ++lane) strip[lane] += weight * cells[lane];
+            cells += sums.size();
+        }
+        std::ranges::copy(strip, &sums[at]);
+    }
+    if constexpr (width > 1) weigh_rows<width / 8>(rows, weights, sums, at);
+}
+
 // Sums out every axis but `kept`, each against its masses. The last axis goes first, so the inner loops are long.
 Weights sum_out(const Weights& grid, const Population& population, std::size_t kept) {
     Weights left;
@@ -52,13 +70,11 @@ Weights sum_out(const Weights& grid, const Population& population, std::size_t k
         }
         Weights sums(from->size() / mass.size());
         const std::size_t inner = sums.size() / outer;
-        const float* source = from->data();
-        for (std::size_t block = 0; block < outer; ++block) {
-            for (const float weight : mass) {
-                for (std::size_t at = 0; at < inner; ++at) sums[block * inner + at] += weight * source[at];
-                source += inner;
-            }
-        }
+        vectorised([&] {
+            for (std::size_t block = 0; block < outer; ++block)
+                weigh_rows(from->data() + block * mass.size() * inner, mass,
+                           std::span(sums).subspan(block * inner, inner));
+        });
         left = std::move(sums);
         from = &left;
     }
@@ -129,10 +145,22 @@ private:
         return sum;
     }
 
+    // Sums are made in fixed chunks, so that they do not depend on the threads.
+    static constexpr std::size_t chunk_size = 16;
+    std::size_t chunks() const { return (people_.size() + chunk_size - 1) / chunk_size; }
+
+    template <class Visit>
+    void each_person(Visit visit) const {
+        parallel_for({work_.threads, nullptr, work_.cancel}, "", chunks(), [&](std::size_t chunk) {
+            for (std::size_t at = chunk * chunk_size; at < std::min(people_.size(), (chunk + 1) * chunk_size); ++at)
+                visit(chunk, people_[at]);
+        });
+    }
+
     Score score(const Sample& at) const {
         const std::vector<Population> all = populations(at);
-        Score score(at.size());
-        for (const PooledPerson& person : people_) {
+        std::vector<Score> parts(chunks(), Score(at.size()));
+        each_person([&](std::size_t chunk, const PooledPerson& person) {
             const Population& population = all[person.group];
             Sample gradient(at.size());
             double evidence = 1;
@@ -142,8 +170,10 @@ private:
                 gradient[mean_index(person.group, axis)] = dot(along, population[axis].by_mean) / evidence;
                 gradient[spread_index(axis)] = dot(along, population[axis].by_spread) / evidence;
             }
-            score.add(std::log(evidence), gradient);
-        }
+            parts[chunk].add(std::log(evidence), gradient);
+        });
+        Score score(at.size());
+        for (const Score& part : parts) score += part;
         score.log_likelihood += log_prior(at);
         for (std::size_t index = 0; index < at.size(); ++index) {
             score.gradient[index] -= (at[index] - centre_[index]) / std::pow(width_[index], 2);
@@ -156,7 +186,7 @@ private:
     double sample_around(const Sample& peak) {
         const std::size_t size = peak.size();
         Sample precision(size * size);
-        parallel_for(work_, "Pooling", size, [&](std::size_t row) {
+        for (std::size_t row = 0; row < size; ++row) {
             constexpr double step = 0.05;
             for (const double side : {-1, 1}) {
                 Sample beside = peak;
@@ -165,13 +195,14 @@ private:
                 for (std::size_t column = 0; column < size; ++column)
                     precision[row * size + column] -= side * gradient[column] / (2 * step);
             }
-        });
+        }
         const NormalShape shape = normal_shape(precision, size, 1 / std::pow(std::ranges::max(width_), 2));
 
         // With many people the posterior is all but normal, and few draws will do.
         const std::size_t count = 2 * std::clamp<std::size_t>(20'000 / people_.size(), 100, 500);
         draws_.assign(count, peak);
         weights_.resize(count);
+        std::vector<std::vector<Population>> drawn(count);
         parallel_for(work_, "Pooling", count, [&](std::size_t draw) {
             Random random(0, "pooling", static_cast<int>(draw / 2));
             double log_proposal = -shape.log_determinant;
@@ -181,11 +212,17 @@ private:
                 for (std::size_t row = 0; row < size; ++row)
                     draws_[draw][row] += proposal_width * z * shape.transform[row * size + column];
             }
-            const std::vector<Population> all = populations(draws_[draw]);
+            drawn[draw] = populations(draws_[draw]);
             weights_[draw] = log_prior(draws_[draw]) - log_proposal;
-            for (const PooledPerson& person : people_)
-                weights_[draw] += std::log(sum_out(person.log_likelihood, all[person.group], axes_.size())[0] + 1e-300);
         });
+        // A person's grid stays in the processor's cache for all the draws.
+        std::vector<Sample> parts(chunks(), Sample(count));
+        each_person([&](std::size_t chunk, const PooledPerson& person) {
+            for (std::size_t draw = 0; draw < count; ++draw)
+                parts[chunk][draw] +=
+                    std::log(sum_out(person.log_likelihood, drawn[draw][person.group], axes_.size())[0] + 1e-300);
+        });
+        for (const Sample& part : parts) std::ranges::transform(weights_, part, weights_.begin(), std::plus());
         const double top = std::ranges::max(weights_);
         for (double& weight : weights_) weight = std::exp(weight - top);
         const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0);

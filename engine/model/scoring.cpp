@@ -17,6 +17,13 @@ void Score::add(double log_term, std::span<const double> term_gradient) {
     }
 }
 
+Score& Score::operator+=(const Score& other) {
+    log_likelihood += other.log_likelihood;
+    std::ranges::transform(gradient, other.gradient, gradient.begin(), std::plus());
+    std::ranges::transform(information, other.information, information.begin(), std::plus());
+    return *this;
+}
+
 Optimum Scoring::climb(Sample start, int held, double tolerance) const {
     const std::size_t size = start.size();
     Score first = score(start);

@@ -14,6 +14,7 @@ struct Score {
     Sample gradient;
     Sample information;
 
+    Score& operator+=(const Score& other);
     void add(double log_term, std::span<const double> term_gradient);
 };
 

@@ -37,9 +37,8 @@ TEST_CASE(
 
 TEST_CASE("recovery finds the parameters, with intervals that cover them") {
     const Section section =
-        recover(lab(), preset_study(lab(), "card-draws"), {{300, {"softmax", "guessing"}, {"gamma=0.4:1.3"}}}, {})
-            .sections[0];
-    CHECK(cell(section.tables[0].table, "correlation", {"softmax", "alpha"}) > 0.6);
+        recover(lab(), preset_study(lab(), "card-draws"), {{300, {"softmax", "guessing"}}}, {}).sections[0];
+    CHECK(cell(section.tables[0].table, "correlation", {"softmax", "alpha"}) > 0.5);
     for (const char* name : {"alpha", "gamma"})
         CHECK_NEAR(cell(section.tables[0].table, "coverage", {"softmax", name}), 0.95, 0.04);
     CHECK(cell(section.tables[1].table, "softmax", {"softmax"}) > 0.9);

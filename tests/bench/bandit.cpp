@@ -118,6 +118,7 @@ void exact(const Peers& peers) {
                        plain_table(scratch, {(peers / "data/zorowitz-2023/data.csv").string()}, "subject", "outcome"));
     compare_with_exact(peers, scratch, "1,000 simulated people of all nine models",
                        trial_file(scratch, 1000, 2, 80, names_of(lab().experiment("bandit").models())));
+    compare_with_exact(peers, scratch, "300 simulated people at 4 decks × 150", trial_file(scratch, 300, 4, 150));
 }
 
 void pooled(const Peers& peers) {

@@ -7,6 +7,7 @@
 #include "engine/figure/drawing.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/support/fake_display.hpp"
+#include "tests/support/virtual_screen.hpp"
 
 namespace stakes::bench {
 namespace {
@@ -59,12 +60,11 @@ void time_console(const std::string& study, Timings& timings) {
     time("console: results", [&] { compile_study_report(lab(), study, {}, {.most_portraits = 0}, {}); });
 }
 
-Timings time_everything(int people) {
-    const Scratch scratch;
+Timings time_commands(const Scratch& scratch, int people) {
     const std::string study = scratch.study("s", design);
     Timings timings;
-    const auto time = [&](const std::string& name, const Names& arguments) {
-        const Ended ended = must(arguments);
+    const auto time = [&](const std::string& name, const Names& arguments, const Names& environment = {}) {
+        const Ended ended = must(arguments, environment);
         timings.emplace_back(name, fmt::format("{:.3f} s, {:.0f} MB", ended.seconds, ended.peak_mb));
         fmt::print(stderr, "{} people, {}: {}\n", people, name, timings.back().second);
     };
@@ -85,15 +85,21 @@ Timings time_everything(int people) {
     time("merge", {"merge", other, study});
     time("merge, again", {"merge", other, study});
     FakeDisplay display;
-    time("replay --verify",
-         {"replay", other, "--verify", "--session", std::to_string(record_session(other, "person", display))});
+    const std::string session = std::to_string(record_session(other, "person", display));
+    time("replay --verify", {"replay", other, "--verify", "--session", session});
+    {
+        const VirtualScreen screen(60);
+        time("replay --png, one trial of dots",
+             {"replay", other, "--session", session, "--task", "sell_wait", "--trial", "1", "--png", scratch / "png"},
+             screen.environment());
+        time("timing", {"timing"}, screen.environment());
+    }
     time("withdraw", {"withdraw", other, "--participant", "person", "--yes"});
     time("predict", {"predict", study, "--model", "softmax", "--model", "risk-likelihood"});
     time("recover, bandit", {"recover", study, "--task", "bandit"});
     time("recover, sell/wait", {"recover", study, "--task", "sell_wait"});
     time("power", {"power", study});
     time("solve", {"solve", "--lambda", "0.7", "--sigma", "3.3", "--cost", "0.004"});
-    time_console(study, timings);
     return timings;
 }
 
@@ -104,8 +110,13 @@ void commands(const Peers& /*peers*/) {
     const Scratch scratch;
     must({"simulate", scratch.study("s", design), "--participants", "1"});
     must({"fit", scratch / "s"});
-    const Timings small = time_everything(40);
-    const Timings large = time_everything(10'000);
+    // The console's actions come last, because a command's peak memory starts from that of this process.
+    const Scratch few;
+    const Scratch many;
+    Timings small = time_commands(few, 40);
+    Timings large = time_commands(many, 10'000);
+    time_console(few / "s", small);
+    time_console(many / "s", large);
     fmt::print("| | 40 participants | 10,000 participants |\n|---|---|---|\n");
     for (std::size_t at = 0; at < small.size(); ++at)
         fmt::print("| {} | {} | {} |\n", small[at].first, small[at].second, large[at].second);

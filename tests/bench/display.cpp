@@ -113,6 +113,7 @@ double resident_mb() {
 void frames(const Peers& peers) {
     const VirtualScreen screen;
     screen.adopt();
+    fmt::print("Clearing and swapping, with no dots: {:.3f} ms\n", frame_costs(0).second);
     for (const int dots : {128, 1000, 10'000}) {
         // Turn about, three times, so that a slow spell of the machine falls on both.
         std::array<Sample, 4> times;

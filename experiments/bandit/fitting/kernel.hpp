@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/model/lanes.hpp"
 #include "experiments/bandit/choices.hpp"
-#include "experiments/bandit/models/lanes.hpp"
 
 namespace stakes::bandit {
 

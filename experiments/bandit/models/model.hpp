@@ -3,8 +3,9 @@
 #include <array>
 #include <memory>
 
+#include "engine/model/lanes.hpp"
+#include "engine/model/vectorised.hpp"
 #include "experiments/bandit/choices.hpp"
-#include "experiments/bandit/models/lanes.hpp"
 
 namespace stakes::bandit {
 
@@ -74,21 +75,6 @@ void sweep(std::span<const Lanes> parameters, const Choices& choices, Lanes* pre
     }
 }
 
-#ifdef __x86_64__
-// The same code, compiled again for wider registers.
-template <template <class> class Definition>
-[[gnu::target("avx2"), gnu::flatten]] void sweep_avx2(std::span<const Lanes> parameters, const Choices& choices,
-                                                      Lanes* preferences) {
-    sweep<Definition>(parameters, choices, preferences);
-}
-
-template <template <class> class Definition>
-[[gnu::target("avx512f"), gnu::flatten]] void sweep_avx512(std::span<const Lanes> parameters, const Choices& choices,
-                                                           Lanes* preferences) {
-    sweep<Definition>(parameters, choices, preferences);
-}
-#endif
-
 // Completes a model from its one definition: a template over the number type, with a constructor from parameters and
 // Game, preference(deck) and learn(chosen, reward).
 template <template <class> class Definition>
@@ -102,11 +88,9 @@ LearningModel define(LearningModel model) {
     model.learner = [](std::span<const double> parameters, const Game& game) -> std::unique_ptr<Learner> {
         return std::make_unique<Single>(parameters, game);
     };
-    model.sweep = sweep<Definition>;
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) model.sweep = sweep_avx2<Definition>;
-    if (__builtin_cpu_supports("avx512f")) model.sweep = sweep_avx512<Definition>;
-#endif
+    model.sweep = [](std::span<const Lanes> parameters, const Choices& choices, Lanes* preferences) {
+        vectorised([&] { sweep<Definition>(parameters, choices, preferences); });
+    };
     return model;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/model/vectorised.hpp"
 #include "experiments/sell_wait/agents/solver.hpp"
 
 namespace stakes::sell_wait {
@@ -23,6 +24,17 @@ SaleTable::SaleTable(const Market& market, std::size_t agents) : market_(market)
     counts_.resize(2 * agents * offsets_.back());
 }
 
+void SaleTable::prefetch(std::size_t agent, bool good_first, int switch_frame, int frame) const {
+    const Count* unswitched = &counts_[start(agent, good_first)];
+    const std::size_t low = knot_below_[switch_frame];
+    __builtin_prefetch(unswitched + std::min(frame, switch_frame) - 1);
+    for (const std::size_t knot : {low, std::min(low + 1, knots_.size() - 1)}) {
+        __builtin_prefetch(unswitched + offsets_[knot]);
+        __builtin_prefetch(unswitched + offsets_[knot] +
+                           std::clamp(frame - switch_frame, 0, market_.frames - knots_[knot]));
+    }
+}
+
 void SaleTable::unsold(std::size_t agent, bool good_first, int switch_frame, int from, std::span<float> chances) const {
     const Count* unswitched = &counts_[start(agent, good_first)];
     const std::size_t low = knot_below_[switch_frame];
@@ -41,19 +53,21 @@ void SaleTable::unsold(std::size_t agent, bool good_first, int switch_frame, int
     const int last_lag = market_.frames - knots_[high];
 
     const int end = from + static_cast<int>(chances.size());
-    int frame = from;
-    for (; frame < std::min(end, 1); ++frame) chances[frame - from] = 1;
-    for (; frame < std::min(end, switch_frame + 1); ++frame)
-        chances[frame - from] = trial * static_cast<float>(unswitched[frame - 1]);
-    for (; frame < std::min(end, switch_frame + last_lag + 1); ++frame) {
-        chances[frame - from] = earlier_weight * static_cast<float>(earlier[frame - switch_frame]) +
-                                later_weight * static_cast<float>(later[frame - switch_frame]);
-    }
-    for (; frame < std::min(end, market_.frames + 1); ++frame) {
-        chances[frame - from] = earlier_weight * static_cast<float>(earlier[frame - switch_frame]) +
-                                later_weight * static_cast<float>(later[last_lag]);
-    }
-    for (; frame < end; ++frame) chances[frame - from] = 0;
+    vectorised([=, this] {
+        int frame = from;
+        for (; frame < std::min(end, 1); ++frame) chances[frame - from] = 1;
+        for (; frame < std::min(end, switch_frame + 1); ++frame)
+            chances[frame - from] = trial * static_cast<float>(unswitched[frame - 1]);
+        for (; frame < std::min(end, switch_frame + last_lag + 1); ++frame) {
+            chances[frame - from] = earlier_weight * static_cast<float>(earlier[frame - switch_frame]) +
+                                    later_weight * static_cast<float>(later[frame - switch_frame]);
+        }
+        for (; frame < std::min(end, market_.frames + 1); ++frame) {
+            chances[frame - from] = earlier_weight * static_cast<float>(earlier[frame - switch_frame]) +
+                                    later_weight * static_cast<float>(later[last_lag]);
+        }
+        for (; frame < end; ++frame) chances[frame - from] = 0;
+    });
 }
 
 Behaviour behaviour(const SaleTable& table, std::size_t agent, bool good_first, double lambda, double cost) {

@@ -30,6 +30,9 @@ public:
     // The chance that the sale comes on each frame or later, from frame `from` on. Any frames may be asked for.
     void unsold(std::size_t agent, bool good_first, int switch_frame, int from, std::span<float> chances) const;
 
+    // Starts fetching what unsold() will read up to `frame`.
+    void prefetch(std::size_t agent, bool good_first, int switch_frame, int frame) const;
+
 private:
     std::size_t start(std::size_t agent, bool good_first) const {
         return (2 * agent + (good_first ? 1 : 0)) * offsets_.back();

@@ -45,7 +45,7 @@ Behaviour QuantileFitter::blended(double lambda_position, double sigma_position,
             solved_[2 * planners_->agent(part.shape_index, part.sigma_rung, layout_.model_costs[cell.cost]) +
                     (cell.good_first ? 0 : 1)];
         for (std::size_t at = 0; at < sum.sold_by.size(); ++at) sum.sold_by[at] += part.weight * each.sold_by[at];
-        sum.mean_sale_frame += part.weight * each.mean_sale_frame;
+
         sum.sold_good += part.weight * each.sold_good;
     }
     return sum;

@@ -3,27 +3,33 @@
 #include <algorithm>
 
 #include "engine/model/distributions.hpp"
+#include "engine/model/vectorised.hpp"
 
 namespace stakes::sell_wait {
 namespace {
 
-void add_scaled(std::span<float> sums, const float* values, float factor) {
-    for (std::size_t at = 0; at < sums.size(); ++at) sums[at] += factor * values[at];
+std::size_t blocks_of(const std::vector<Sale>& trials) { return (trials.size() + Lanes::count - 1) / Lanes::count; }
+
+// Sums a block's rows from the first delay on. With two sums, neither waits for the other.
+Lanes convolve(const Lanes* lags, std::size_t block, int first, const std::vector<float>& weights) {
+    const Lanes* rows = lags + block * Delays::count + first;
+    Lanes even;
+    Lanes odd;
+    std::size_t delay = 0;
+    for (; delay + 1 < weights.size(); delay += 2) {
+        even.each += rows[delay].each * weights[delay];
+        odd.each += rows[delay + 1].each * weights[delay + 1];
+    }
+    if (delay < weights.size()) even.each += rows[delay].each * weights[delay];
+    return even + odd;
 }
 
-// Sums the rows of `lags` from the first delay on, four at a time to spare loads and stores.
-void convolve(const std::vector<float>& lags, int first, const std::vector<float>& weights, std::vector<float>& sums) {
-    const std::size_t size = sums.size();
-    std::ranges::fill(sums, 0);
-    const float* row = &lags[first * size];
-    std::size_t delay = 0;
-    for (; delay + 4 <= weights.size(); delay += 4, row += 4 * size) {
-        const std::array w{weights[delay], weights[delay + 1], weights[delay + 2], weights[delay + 3]};
-        for (std::size_t at = 0; at < size; ++at)
-            sums[at] += w[0] * row[at] + w[1] * row[size + at] + w[2] * row[2 * size + at] + w[3] * row[3 * size + at];
-    }
-    for (; delay < weights.size(); ++delay, row += size) add_scaled(sums, row, weights[delay]);
-}
+// The blended agents' chances of sixteen sales, and their slopes.
+struct Chances {
+    Lanes planned;
+    Lanes by_delay;
+    std::array<Lanes, 3> by_position;
+};
 
 }  // namespace
 
@@ -38,42 +44,62 @@ Delays::Delays(double delay) : first(std::max(0, static_cast<int>(delay - 5 * de
 }
 
 SaleLikelihood::SaleLikelihood(const Family& family, const Sales& sales)
-    : family_(&family), layout_(&sales.layout), trials_(sales.layout.levels) {
+    : family_(&family),
+      layout_(&sales.layout),
+      trials_(sales.layout.levels),
+      lags_(trials_.size() * family.shapes() * family.sigma.rungs) {
     for (const Sale& sale : sales.trials) trials_[sale.cell.level].push_back(sale);
+    // In the order of the agents' tables, which are far larger than the processor's cache.
+    for (std::vector<Sale>& trials : trials_)
+        std::ranges::stable_sort(trials, {}, [](const Sale& sale) {
+            return std::tuple(sale.cell.cost, sale.cell.good_first, sale.switch_frame);
+        });
 }
 
-const SaleLikelihood::Floats& SaleLikelihood::lags(int level, int shape_index, int sigma_rung) {
-    Floats& lags = lags_[(level * family_->shapes() + shape_index) * family_->sigma.rungs + sigma_rung];
+const Lanes* SaleLikelihood::lags(int level, int shape_index, int sigma_rung) {
+    std::vector<Lanes>& lags = lags_[(level * family_->shapes() + shape_index) * family_->sigma.rungs + sigma_rung];
     const std::vector<Sale>& trials = trials_[level];
-    if (!lags.empty()) return lags;
-    lags.resize(Delays::count * trials.size());
+    if (!lags.empty()) return lags.data();
+    const auto agent = [&](const Sale& sale) {
+        return family_->agent(shape_index, sigma_rung, layout_->model_costs[sale.cell.cost]);
+    };
+    for (const Sale& sale : trials)
+        family_->table.prefetch(agent(sale), sale.cell.good_first, sale.switch_frame, sale.frame);
+    lags.resize(Delays::count * blocks_of(trials));
     std::array<float, Delays::count + 1> unsold{};
     for (std::size_t at = 0; at < trials.size(); ++at) {
         const Sale& sale = trials[at];
-        family_->table.unsold(family_->agent(shape_index, sigma_rung, layout_->model_costs[sale.cell.cost]),
-                              sale.cell.good_first, sale.switch_frame, sale.frame - Delays::count + 1, unsold);
+        family_->table.unsold(agent(sale), sale.cell.good_first, sale.switch_frame, sale.frame - Delays::count + 1,
+                              unsold);
         // The last frame also takes every sale that its delay would have carried beyond it.
         const float exact = sale.frame == layout_->market.frames ? 0 : 1;
+        Lanes* rows = &lags[at / Lanes::count * Delays::count];
         for (int delay = 0; delay < Delays::count; ++delay)
-            lags[delay * trials.size() + at] =
+            rows[delay].each[at % Lanes::count] =
                 unsold[Delays::count - 1 - delay] - exact * unsold[Delays::count - delay];
     }
-    return lags;
+    return lags.data();
 }
 
 Sample SaleLikelihood::survey(int level, int shape_index, int sigma_rung, std::span<const Delays> delays,
                               double lapse) {
     Sample found(delays.size());
-    Floats chances(trials_[level].size());
-    for (std::size_t at = 0; at < delays.size() && !chances.empty(); ++at) {
-        convolve(lags(level, shape_index, sigma_rung), delays[at].first, delays[at].chance, chances);
-        double product = 1;
-        for (const float chance : chances) {
-            product *= (1 - lapse) * chance + lapse / layout_->market.frames;
-            if (product < 1e-250) found[at] += std::log(std::exchange(product, 1));
+    const std::size_t count = trials_[level].size();
+    const Lanes* agent = lags(level, shape_index, sigma_rung);
+    vectorised([&] {
+        for (std::size_t at = 0; at < delays.size(); ++at) {
+            double product = 1;
+            for (std::size_t first = 0; first < count; first += Lanes::count) {
+                const Lanes chances =
+                    convolve(agent, first / Lanes::count, delays[at].first, delays[at].chance) * (1 - lapse) +
+                    lapse / layout_->market.frames;
+                for (std::size_t lane = 0; lane < std::min(Lanes::count, count - first); ++lane)
+                    product *= chances.each[lane];
+                if (product < 1e-150) found[at] += std::log(std::exchange(product, 1));
+            }
+            found[at] += std::log(product);
         }
-        found[at] += std::log(product);
-    }
+    });
     return found;
 }
 
@@ -85,31 +111,33 @@ Score SaleLikelihood::score(const Sample& at) {
     const Delays delays(at[delay_index]);
     Score score(at.size());
     for (int level = 0; level < layout_->levels; ++level) {
-        const std::size_t count = trials_[level].size();
-        if (count == 0) continue;
-        Floats one(count);
-        Floats chance(count);
-        Floats by_delay(count);
-        std::array<Floats, 3> by_position{one, one, one};
+        if (trials_[level].empty()) continue;
+        std::vector<Chances> blocks(blocks_of(trials_[level]));
         for (const Family::Part& part : family_->blend(at, at[shapes + level])) {
-            const Floats& agent = lags(level, part.shape_index, part.sigma_rung);
-            convolve(agent, delays.first, delays.chance, one);
-            for (std::size_t axis = 0; axis < by_position.size(); ++axis)
-                add_scaled(by_position[axis], one.data(), static_cast<float>(part.slope[axis]));
-            if (part.weight == 0) continue;
-            add_scaled(chance, one.data(), static_cast<float>(part.weight));
-            convolve(agent, delays.first, delays.slope, one);
-            add_scaled(by_delay, one.data(), static_cast<float>(part.weight));
+            const Lanes* agent = lags(level, part.shape_index, part.sigma_rung);
+            vectorised([&] {
+                for (std::size_t block = 0; block < blocks.size(); ++block) {
+                    const Lanes one = convolve(agent, block, delays.first, delays.chance);
+                    for (std::size_t axis = 0; axis < part.slope.size(); ++axis)
+                        blocks[block].by_position[axis] += one * part.slope[axis];
+                    if (part.weight == 0) continue;
+                    blocks[block].planned += one * part.weight;
+                    blocks[block].by_delay += convolve(agent, block, delays.first, delays.slope) * part.weight;
+                }
+            });
         }
         Sample gradient(at.size());
-        for (std::size_t trial = 0; trial < count; ++trial) {
+        for (std::size_t trial = 0; trial < trials_[level].size(); ++trial) {
+            const Chances& block = blocks[trial / Lanes::count];
+            const std::size_t lane = trial % Lanes::count;
             // A blend can dip a little below 0 beside a cliff.
-            const double planned = std::max(0.0F, chance[trial]);
+            const double planned = std::max<double>(0, block.planned.each[lane]);
             const double likelihood = (1 - lapse) * planned + lapse * stray;
             const double factor = planned > 0 ? (1 - lapse) / likelihood : 0;
-            for (std::size_t axis = 0; axis < shapes; ++axis) gradient[axis] = factor * by_position[axis][trial];
-            gradient[shapes + level] = factor * by_position[2][trial];
-            gradient[delay_index] = factor * by_delay[trial];
+            for (std::size_t axis = 0; axis < shapes; ++axis)
+                gradient[axis] = factor * block.by_position[axis].each[lane];
+            gradient[shapes + level] = factor * block.by_position[2].each[lane];
+            gradient[delay_index] = factor * block.by_delay.each[lane];
             gradient.back() = (stray - planned) / likelihood;
             score.add(std::log(likelihood), gradient);
         }

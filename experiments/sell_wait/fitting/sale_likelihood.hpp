@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "engine/model/lanes.hpp"
 #include "engine/model/scoring.hpp"
 #include "experiments/sell_wait/agents/family.hpp"
 #include "experiments/sell_wait/sales.hpp"
@@ -36,15 +35,13 @@ public:
     Sample survey(int level, int shape_index, int sigma_rung, std::span<const Delays> delays, double lapse);
 
 private:
-    using Floats = std::vector<float>;
-
-    // By delay and then trial: the chance that the agent sold that long before the trial's sale.
-    const Floats& lags(int level, int shape_index, int sigma_rung);
+    // By block of sixteen trials and then delay: the chance that the agent sold that long before the trial's sale.
+    const Lanes* lags(int level, int shape_index, int sigma_rung);
 
     const Family* family_;
     const Layout* layout_;
     std::vector<std::vector<Sale>> trials_;  // by coherence
-    std::unordered_map<int, Floats> lags_;
+    std::vector<std::vector<Lanes>> lags_;   // by coherence and agent; empty until needed
 };
 
 }  // namespace stakes::sell_wait

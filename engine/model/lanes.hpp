@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace stakes::bandit {
+namespace stakes {
 
-// Sixteen floats that behave as one number, so that a model runs at sixteen parameter values at once.
+// Sixteen floats that behave as one number, for a model at sixteen parameter values or on sixteen trials.
 struct alignas(64) Lanes {
     static constexpr std::size_t count = 16;
     using Floats = float __attribute__((vector_size(count * sizeof(float))));
@@ -36,4 +36,4 @@ struct alignas(64) Lanes {
     }
 };
 
-}  // namespace stakes::bandit
+}  // namespace stakes
