@@ -20,7 +20,7 @@ set(CPACK_DEBIAN_PACKAGE_MAINTAINER "Stakes maintainers")
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_PACKAGE_DESCRIPTION "Stakes presents both tasks locked to 60 Hz, logs to SQLite, and fits each participant's models.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# OpenGL is loaded at run time, so no scan of the binary finds it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, libgl1, libegl1")
+# A scan of the binary finds neither OpenGL, which is loaded at run time, nor what the SQL needs.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, libgl1, libegl1, libsqlite3-0 (>= 3.35)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-noto-core, xdg-utils")
 include(CPack)
