@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "engine/core/step.hpp"
@@ -27,5 +28,11 @@ private:
     std::string text_;
     std::string footer_;
 };
+
+// Marks a page as the last before a block of trials, so that any quiz comes first.
+inline std::unique_ptr<Step> announcement(std::unique_ptr<Step> page) {
+    page->opens_block = true;
+    return page;
+}
 
 }  // namespace stakes

@@ -23,11 +23,14 @@ public:
     explicit Toolkit(const Window& window) {
         ImGui::CreateContext();
         const auto density = static_cast<float>(window.pixels_per_unit());
-        // Where the system does not scale for us, a large screen is taken to be a dense one.
+        // Where the system does not scale for us, a large screen is taken to be a dense one. The pages need 1,200
+        // points.
+        const Size size = window.pixels();
         const float scale =
-            std::max(1.0F, std::round(static_cast<float>(window.pixels().height) / density / 864 * 4) / 4);
+            std::min(std::max(1.0F, std::round(static_cast<float>(size.height) / density / 864 * 4) / 4),
+                     static_cast<float>(size.width) / density / 1200);
         look::set_up(scale, density);
-        SDL_SetWindowMinimumSize(window.handle(), static_cast<int>(960 * scale), static_cast<int>(600 * scale));
+        SDL_SetWindowMinimumSize(window.handle(), static_cast<int>(1100 * scale), static_cast<int>(600 * scale));
         SDL_GL_SetSwapInterval(0);  // the loop sets its own pace, and must not hang while the window is hidden
         ImGui_ImplSDL2_InitForOpenGL(window.handle(), window.context());
         ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -89,6 +92,8 @@ private:
             any = true;
             ImGui_ImplSDL2_ProcessEvent(&event);
             if (event.type == SDL_QUIT) closing_ = true;
+            // The back end asks whether Ctrl is down now, by when a quick chord is over.
+            if (event.type == SDL_KEYDOWN) ImGui::GetIO().KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;
             if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP)
                 break;
         }
@@ -113,6 +118,7 @@ private:
         ImGui::Begin("Stakes", nullptr,
                      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
         ImGui::PopStyleVar();
+        if (ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(SDL_SCANCODE_S)) desk_.save_design();
         draw_sidebar();
         ImGui::SameLine(0, 0);
         ImGui::BeginGroup();

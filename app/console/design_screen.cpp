@@ -36,14 +36,7 @@ private:
     static void draw_top(Desk& desk, Draft& draft) {
         look::text("Design", look::Face::title);
         ImGui::SameLine(look::px(170));
-        const bool shortcut = ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(static_cast<int>(key_named("S")));
-        if (look::button("Save", look::Button::primary, draft.changed() && !draft.in_conflict()) || shortcut) {
-            desk.attempt([&] {
-                draft.save();
-                desk.tell(desk.sessions.empty() ? "Saved."
-                                                : "Saved. Sessions already run keep the design that they had.");
-            });
-        }
+        if (look::button("Save", look::Button::primary, draft.changed() && !draft.in_conflict())) desk.save_design();
         ImGui::SameLine();
         if (look::button(draft.in_conflict() ? "Take the file's version" : "Revert", look::Button::plain,
                          draft.changed())) {

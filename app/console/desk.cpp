@@ -12,7 +12,8 @@ namespace stakes {
 void Desk::open(const Path& study, Place at) {
     const Path full = std::filesystem::weakly_canonical(std::filesystem::absolute(study));
     if (full != folder) {
-        if (draft && draft->changed()) refuse("the design has unsaved changes. Save or revert them first.");
+        if (draft && draft->changed())
+            refuse("the design has unsaved changes. Save them with Ctrl+S, or revert them on the Design page.");
         if (session_running()) refuse("a session is running. Let it end before you open another study.");
         draft = Draft(*lab, full);
         folder = full;
@@ -37,10 +38,19 @@ void Desk::open(const Path& study, Place at) {
     message.clear();
 }
 
+void Desk::save_design() {
+    attempt([&] {
+        if (!draft) return;
+        draft->save();
+        tell(sessions.empty() ? "The design was saved."
+                              : "The design was saved. Sessions already run keep the one that they had.");
+    });
+}
+
 void Desk::start_session(const SessionRequest& wanted) {
     if (session_running()) refuse("a session is running already");
     if (!wanted.resume && draft && draft->changed())
-        refuse("the design has unsaved changes. Save or revert them first.");
+        refuse("the design has unsaved changes. Save them with Ctrl+S, or revert them on the Design page.");
     job.cancel();  // the participant gets the processor
     request = wanted;
     request.participant = checked_id(wanted.participant);

@@ -36,6 +36,7 @@ public:
     Job job;                             // the one that the status bar shows
 
     void open(const Path& study, Place at);
+    void save_design();
     void start_session(const SessionRequest& wanted);
     void resume(const Session& stopped);
     // Runs `change` as the job, and then shows what it returns.

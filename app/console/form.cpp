@@ -228,9 +228,10 @@ void Form::differences(const SettingNode& node, const SettingNode& base, const S
             continue;
         }
         ImGui::PushID(join(keys).c_str());
-        setting->kind == Kind::list ? list(*setting, full) : field(*setting, full, display_name(join(keys, " ")));
+        setting->kind == Kind::list ? list(*setting, full)
+                                    : field(*setting, full, node.setting.name + ": " + join(keys, "."));
         look::label("");
-        if (look::button("Use the task's")) edit = [full](Draft& draft) { draft.remove(full); };
+        if (look::button("Use the task's value")) edit = [full](Draft& draft) { draft.remove(full); };
         ImGui::PopID();
     }
     std::string chosen;

@@ -24,6 +24,31 @@ void gather_wording(const SettingNode& node, const std::string& path,
     }
 }
 
+// What is valid, but was probably left unfinished.
+Names loose_ends(const Study& study) {
+    Names found;
+    const auto unasked = [](const auto& question) {
+        return question.ask == std::remove_cvref_t<decltype(question)>().ask;
+    };
+    if (std::ranges::any_of(study.questions, unasked))
+        found.push_back(fmt::format("A question still reads “{}”.", Question().ask));
+    for (const StudyTask& task : study.tasks) {
+        if (std::ranges::any_of(task.quiz, unasked))
+            found.push_back(fmt::format("{}: a quiz question still reads “{}”.", task.name, QuizQuestion().ask));
+    }
+    std::map<std::string, std::string> first_with;
+    for (const Condition& condition : study.conditions) {
+        std::string settings;
+        for (const auto& task : condition.tasks)
+            settings +=
+                to_toml(setting_tree([&](SettingVisitor& visitor) { task->describe(visitor); }), "", Comments::without);
+        if (const auto [first, fresh] = first_with.emplace(settings, condition.name); !fresh)
+            found.push_back(
+                fmt::format("The conditions {} and {} have the same settings.", first->second, condition.name));
+    }
+    return found;
+}
+
 }  // namespace
 
 Overview overview(const Study& study, std::span<const Condition> conditions) {
@@ -87,7 +112,7 @@ void check_scanner_key(const Study& study) {
 }
 
 Findings review(const Lab& lab, const Study& study, const Work& work) {
-    Findings findings;
+    Findings findings{loose_ends(study)};
     for (std::size_t index = 0; index < study.tasks.size(); ++index) {
         const StudyTask& task = study.tasks[index];
         std::vector<std::pair<std::string, std::vector<const Condition*>>> versions;

@@ -63,6 +63,9 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = resumed != nullptr ? next_step(store, session.id) : 1;
 
+    if (resumed != nullptr)
+        tell(fmt::format("Resuming session {} after {}. The instructions are repeated.", session.id,
+                         counted(session.trials, "trial")));
     const auto presence = announce_participant();
     std::optional<DiskRecorder> recorder;  // outlives the window, which must not hang on a full disk
     {

@@ -82,7 +82,8 @@ void write_csv(Store& store, Selection& selection, const Path& out, const Work& 
     for (const auto& [file, sql] :
          {std::pair{"sittings", "SELECT * FROM sittings WHERE session = ?"},
           {"answers",
-           "SELECT session, task, phase, question, answer, correct FROM form_attempts WHERE session = ? AND outcome = "
+           "SELECT session, task, phase, question, answer, correct, participant FROM form_attempts JOIN sessions ON id "
+           "= session WHERE session = ? AND outcome = "
            "'finished'"},
           {"frames", "SELECT * FROM frames WHERE session = ?"},
           {"key_presses", "SELECT session, step, key, time_ns, accepted FROM key_presses WHERE session = ?"},

@@ -25,6 +25,7 @@ Names Quality::flags(const ExclusionRules& rules) const {
     };
     Names found = broken({tighter(rules.most_damaged_share, 0.1), 0, tighter(rules.most_fast_share, 0.2),
                           tighter(rules.most_same_choice_share, 0.97), tighter(rules.most_quiz_errors, 2)});
+    if (resumptions > 0) found.push_back("resumed after " + counted(resumptions, "interruption"));
     if (motion_correct < 0.7)
         found.push_back(fmt::format("saw the motion on only {} of checks", percent(motion_correct)));
     return found;
@@ -75,11 +76,12 @@ Qualities assess(Store& store, std::span<const Dataset> datasets, const Exclusio
          [](Quality& quality, const Record& row) { quality.quiz_errors = row[1].number(); });
     each(
         "SELECT session, avg(refresh_hz), max(jitter_ms), CASE WHEN max(verdict = 'unfit') THEN 'unfit' ELSE "
-        "min(verdict) END FROM sittings GROUP BY session",
+        "min(verdict) END, count(*) - 1 FROM sittings GROUP BY session",
         [](Quality& quality, const Record& row) {
             quality.refresh_hz = row[1].number();
             quality.jitter_ms = row[2].number();
             quality.display = row[3].text();
+            quality.resumptions = row[4].integer();
         });
     // Over the easier half of a motion check. Starting from `steps` spares a scan of simulated sessions, which have
     // none.

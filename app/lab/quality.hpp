@@ -12,6 +12,7 @@ struct Quality {
     double same_choice_share = missing;
     double quiz_errors = missing;
     double motion_correct = missing;  // in the easier half of a motion check
+    int resumptions = 0;
     double refresh_hz = missing;
     double jitter_ms = missing;
     std::string display;  // the worst verdict of its sittings

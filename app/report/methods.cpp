@@ -3,10 +3,48 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace stakes {
 
-std::string sample_paragraph(const Selection& selection, const Dataset& data, const Qualities& qualities) {
+namespace {
+
+// Numbers by their mean and range, and other answers by their counts. A repeat visit adds nobody.
+std::string demographics(Store& store, const Dataset& data) {
+    std::map<std::string, Names> answers;
+    std::set<std::string_view> asked;
+    for (const Person& person : data.people) {
+        if (!asked.insert(person.individual()).second) continue;
+        const Table own = store.database().query(
+            "SELECT question, answer FROM form_attempts WHERE session = ? AND phase = 'demographics' AND outcome = "
+            "'finished'",
+            {person.session});
+        for (std::size_t row = 0; row < own.rows(); ++row)
+            answers[own["question"].text(row)].push_back(own["answer"].text(row));
+    }
+    std::string text;
+    for (const auto& [question, given] : answers) {
+        Sample numbers;
+        std::map<std::string, int> counts;
+        for (const std::string& answer : given) {
+            if (std::isnan(numbers.emplace_back(to_number(answer).value_or(missing)))) ++counts[answer];
+        }
+        Names parts;
+        if (const Summary spread = summarise(numbers); spread.count > 0) {
+            parts.push_back(spread.count == 1 ? plain(spread.mean)
+                                              : fmt::format("mean {:.1f} (SD {:.1f}, {} to {})", spread.mean, spread.sd,
+                                                            quantile(numbers, 0), quantile(numbers, 1)));
+        }
+        for (const auto& [answer, count] : counts) parts.push_back(fmt::format("{} answered “{}”", count, answer));
+        text += fmt::format(" For {}: {}.", question, join(parts, "; "));
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string sample_paragraph(const Selection& selection, const Dataset& data, const Qualities& qualities,
+                             Store* store) {
     Names counts;
     for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
         counts.push_back(fmt::format("{} in {}", std::ranges::count(data.people, condition, &Person::condition),
@@ -16,22 +54,29 @@ std::string sample_paragraph(const Selection& selection, const Dataset& data, co
         "The analysis included {}{}.",
         counted(data.individuals(), selection.stamp().empty() ? "participant" : selection.kind + " participant"),
         counts.size() > 1 ? " (" + join(counts) + ")" : "");
+    if (store != nullptr && selection.kind != kind::simulated) text += demographics(*store, data);
     text += selection.left_out_counts();
     Sample rates;
     Sample jitters;
     Sample damaged;
     std::size_t unlocked = 0;
+    std::size_t resumed = 0;
     for (const Person& person : data.imported ? std::span<const Person>() : std::span(data.people)) {
         const Quality& quality = qualities.at(person.session);
         rates.push_back(quality.refresh_hz);
         jitters.push_back(quality.jitter_ms);
         damaged.push_back(quality.display.empty() ? missing : assess(data, person, {}).damaged_share);
+        resumed += quality.resumptions > 0 ? 1 : 0;
         unlocked += quality.display == "unfit" ? 1 : 0;
     }
+    if (resumed > 0)
+        text +=
+            fmt::format(" Interrupted and resumed, with the instructions repeated: {}.", counted(resumed, "session"));
     if (summarise(rates).count > 0) {
-        text += fmt::format(
-            " The display's refresh was measured at {:.2f} to {:.2f} Hz, with a jitter of at most {:.2f} ms.",
-            quantile(rates, 0), quantile(rates, 1), quantile(jitters, 1));
+        const std::string slowest = fmt::format("{:.2f}", quantile(rates, 0));
+        const std::string fastest = fmt::format("{:.2f}", quantile(rates, 1));
+        text += fmt::format(" The display's refresh was measured at {} Hz, with a jitter of at most {:.2f} ms.",
+                            slowest == fastest ? slowest : slowest + " to " + fastest, quantile(jitters, 1));
     }
     if (unlocked > 0) text += fmt::format(" {} ran on a timer, not locked to a display.", counted(unlocked, "session"));
     if (summarise(damaged).count > 0)

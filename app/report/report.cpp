@@ -143,7 +143,8 @@ Report compile_report(Selection& selection, Store* store, const std::string& tit
         report.chapters.push_back({"Results: " + data.task, data.task, std::move(findings)});
         quality.findings.sections.push_back(quality_section(data, qualities, rules));
         Names paragraphs = data.experiment->methods(data);
-        paragraphs.insert(paragraphs.begin(), sample_paragraph(selection, data, qualities) + rules_sentence(rules));
+        paragraphs.insert(paragraphs.begin(),
+                          sample_paragraph(selection, data, qualities, store) + rules_sentence(rules));
         methods.findings.sections.push_back({data.task, std::move(paragraphs)});
     }
     report.chapters.insert(report.chapters.end(), {std::move(quality), std::move(methods)});

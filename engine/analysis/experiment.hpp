@@ -35,6 +35,7 @@ struct Import {
     Names files;
     Names notes;  // what was read, and how
     Names overrides;
+    Names unused;  // columns
 
     std::string place(std::size_t row) const;                                         // FILE:LINE
     bool sets(std::string_view setting) const;                                        // with --set

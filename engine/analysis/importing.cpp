@@ -54,6 +54,7 @@ public:
 
     Import run(const Names& overrides) {
         import_.overrides = overrides;
+        import_.unused = read_->unused;
         describe_columns();
         std::vector<Rows> people = by_participant();
         drop_trial_wise_condition(people);
@@ -110,6 +111,12 @@ private:
             "Read {} of {} trials from {}{}. Columns: {}.", counted(rows_, "row"), import_.data.task,
             counted(read_->files.size(), "file"),
             read_->filtered > 0 ? fmt::format(", after --where left out {}", read_->filtered) : "", join(parts)));
+        if (read_->unused.empty()) return;
+        import_.notes.back() += fmt::format(" Not used: {}.", some_of(read_->unused));
+        if (read_->files.size() == 1 && read_->headers[0].empty() && !is_named(*options_, "participant"))
+            import_.notes.emplace_back(
+                "All rows are taken as one person's. If a column tells people apart, name it with --column "
+                "participant=NAME.");
     }
 
     std::vector<Rows> by_participant() {
@@ -286,7 +293,8 @@ bool Import::sets(std::string_view setting) const {
 
 void require_role(const Import& import, std::string_view role) {
     if (import.data.trials.find(role) != nullptr) return;
-    refuse("{0}: found no column for the {1}. Name it with --column {1}=NAME.", import.files[0], role);
+    refuse("{0}: found no column for the {1}. Name it with --column {1}=NAME.{2}", import.files[0], role,
+           import.unused.empty() ? "" : fmt::format(" The columns not recognised are {}.", some_of(import.unused)));
 }
 
 std::vector<Import> import_trials(std::span<const Path> files, std::span<const Experiment* const> experiments,

@@ -166,6 +166,10 @@ void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_
         source.push_back(file.column_for(read.roles[at], options));
         if (source[at] >= 0 && read.headers[at].empty()) read.headers[at] = file.header.names[source[at]];
     }
+    for (int column = 0; read.files.empty() && column < std::ssize(file.header.names); ++column) {
+        if (std::ranges::count(source, column) == 0 && !file.header.names[column].empty())
+            read.unused.push_back(file.header.names[column]);
+    }
     read.semicolons = read.semicolons || file.header.separator == ';';
     const auto file_index = std::ssize(read.files);
     read.files.push_back(file.name);

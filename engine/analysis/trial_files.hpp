@@ -12,6 +12,7 @@ struct TrialFiles {
     Names files;
     Table rows;
     Names headers;  // by role: the column that it was read from, or empty
+    Names unused;   // the first file's other columns
     bool semicolons = false;
     std::size_t filtered = 0;
 };

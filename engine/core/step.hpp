@@ -30,8 +30,8 @@ public:
     virtual bool answered_by(Key /*key*/) const { return false; }
 
     std::string_view phase = phase::page;
-    int trial = 0;  // 0 for a page, which keeps no record
-    bool opens_block = false;
+    int trial = 0;             // 0 for a page, which keeps no record
+    bool opens_block = false;  // as its first trial, or as the page that announces it
 };
 
 // Finds the first press made while something was on the screen, although the report of its onset may come later.

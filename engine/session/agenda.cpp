@@ -75,17 +75,17 @@ std::unique_ptr<Step> Agenda::opening(Attempt& attempt) {
 std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
     attempt.task = part.task->name;
     std::unique_ptr<Step> step = part.run->next(attempt.step);
-    if (step->trial == 0) return step;
-    if (sitting_->stage.visible) {
+    // The quiz follows the instructions, which may follow a check. Version 1 put it before the first trial of any kind.
+    const bool instructed = sitting_->stage.version == 1
+                                ? step->trial > 0
+                                : step->opens_block || step->phase == phase::practice || step->phase == phase::main;
+    if (sitting_->stage.visible && instructed) {
         const SessionWords& words = study_->words;
         if (part.explanation) {
             return page(fill(words.wrong_answer, {{"explanation", *part.explanation}}),
                         [&part] { part.explanation.reset(); });
         }
-        // A task may open with a check that comes before its instructions. Version 1 put the quiz before that.
-        const bool instructed =
-            step->phase == phase::practice || step->phase == phase::main || sitting_->stage.version == 1;
-        if (instructed && part.quiz_passed < part.task->quiz.size()) {
+        if (part.quiz_passed < part.task->quiz.size()) {
             const QuizQuestion& quiz = part.task->quiz[part.quiz_passed];
             return as_form(choice_question({quiz.ask, quiz.ask, quiz.options, quiz.correct, words.choose}), form::quiz,
                            part.quiz_passed, attempt);
@@ -96,7 +96,7 @@ std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
             return std::make_unique<ScannerNotice>(words, key_named(study_->equipment.scanner_key));
         }
     }
-    attempt.type = part.task->type;
+    if (step->trial > 0) attempt.type = part.task->type;
     return step;
 }
 

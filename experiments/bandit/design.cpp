@@ -130,8 +130,9 @@ void Design::check_deck(SettingVisitor& visitor, std::size_t index) const {
         return visitor.object("lengths", fmt::format("needs one length for each of the {} means", deck.means.size()));
     if (deck.size() < trials || deck.size() > 100'000) {
         visitor.object(listed ? "cards" : "lengths",
-                       fmt::format("gives deck {} {} cards, but it needs {}, one for each trial, and at most 100,000",
-                                   deck.name, deck.size(), trials));
+                       fmt::format("gives deck {} {} cards, but {}", deck.name, deck.size(),
+                                   deck.size() < trials ? fmt::format("it needs {}, one for each trial", trials)
+                                                        : "the limit is 100,000"));
     }
     const double least = listed ? reward_min : std::ceil(reward_min);
     const double most = listed ? reward_max : std::floor(reward_max);

@@ -29,7 +29,7 @@ public:
         }
         const bool practising = practice_.drawn < design_->practice_trials;
         if (!announced_ && (practising || (design_->practice_trials > 0 && main_.drawn == 0)))
-            return page(practising ? words.before_practice : words.before_main);
+            return announcement(page(practising ? words.before_practice : words.before_main));
         Trial::Setup setup{design_, &layout_, design_->trials, main_.total, design_->criterion, [this](int deck) {
                                return Card{schedule_.card(deck, draws_), schedule_.optimal(deck, draws_)};
                            }};

@@ -38,7 +38,7 @@ public:
         if (turned_ < pages_.size()) return page(with_facts(pages_[turned_]));
         Item item = left_.front();
         if (announced_ != item.block)
-            return page(item.block == 0 ? with_facts(words.before_practice) : block_page(item));
+            return announcement(page(item.block == 0 ? with_facts(words.before_practice) : block_page(item)));
         const bool counts = item.block > 0;
         item.coherence = motion_.coherence(item.coherence);
         const bool may_repeat = counts && design_->damaged_trials == "repeat" && !repeated_[item.number];

@@ -102,5 +102,37 @@ TEST_CASE("a scanner's key that would answer the task is refused") {
     CHECK_HAS(checked("Space").err, "turn a page");
 }
 
+TEST_CASE("a design's loose ends are pointed out") {
+    const Scratch scratch;
+    const Ended ended =
+        run_stakes({"check", scratch.study("s", std::string(three_conditions) + "[[question]]\nname = \"age\"\n")});
+    CHECK(ended.status == 0);
+    for (const char* warning : {"The conditions a and c have the same settings", "A question still reads"})
+        CHECK_HAS(ended.out + ended.err, warning);
+}
+
+TEST_CASE("the report gives the participants' ages, and says who was resumed") {
+    const Scratch scratch;
+    const std::string study =
+        scratch.study("s", std::string(three_conditions) + "[[question]]\nname = \"age\"\nask = \"How old?\"\n");
+    for (const int age : {3, 7, 8}) {
+        FakeDisplay display;
+        display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+            if (attempt.type == "form" && frame == 30) {
+                for (const Key key : {key_named(std::to_string(age)), Key::enter}) display.press(key, display.now());
+            }
+            display.situation.closed = age == 8 && attempt.trial == 3;
+            return attempt.type == "form";
+        };
+        record_session(study, std::to_string(age), display);
+    }
+    FakeDisplay display;
+    record_session(study, "8", display, "booth", true);
+    REQUIRE(run_stakes({"report", study}).status == 0);
+    for (const char* part :
+         {"For age: mean 6.0 (SD 2.6, 3 to 8).", "instructions repeated: 1 session", "resumed after 1 interruption"})
+        CHECK_HAS(contents(report_file(study)), part);
+}
+
 }  // namespace
 }  // namespace stakes

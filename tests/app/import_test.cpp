@@ -143,7 +143,8 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
              {as_text() + "ZOË,31,0,4\n", "differ only in case"},
              {"choice;reward\na;1,250\nb;2,500\n", "--decimal comma"},
              {"choice,points,outcome\na,1,2\n", "--column reward=NAME"},
-             {as_text(",", header({"participant", "trial", "picked", "reward"})), "--column choice=NAME"},
+             {as_text(",", header({"participant", "trial", "picked", "reward"})),
+              "--column choice=NAME. The columns not recognised are picked."},
              {encoded(as_text(), "WINDOWS-1252"), "f.csv:32: this is not UTF-8 text"},
              {"sale_frame,first_state,switch_frame,coherence,cost\n200,good,5,0.4,0.002\n",
               "f.csv:2: the sale_frame is 200"},
@@ -197,6 +198,7 @@ TEST_CASE("flags say what a file cannot, and a code for misses spares trial 99")
     CHECK(fit(coded, {"--missing=99"}).out == fit(blank).out);
     CHECK_NEAR(parse_csv(fit(blank, {"--decks", "5", "--model", "guessing"}).out)["log_likelihood"].number(0),
                99 * std::log(0.2), 1e-9);
+    CHECK_HAS(fit("VP,choice,reward\n1,a,2\n2,b,1\n").err, "Not used: VP.\nAll rows are taken as one person's.");
     CHECK(fit(blank, {"--set", "fit.start=first-card"}).out != fit(blank).out);
     CHECK_HAS(fit(blank, {"--set", "reward_max=20"}).err, "no fit of a file depends on that");
     CHECK_HAS(fit("choice;reward\na;1,250\nb;2,500\na;1,000\n", {"--decimal", "comma"}).err, "1 to 2.5");

@@ -119,7 +119,7 @@ quiz = [{ask = "Two?", options = ["1", "2"], correct = 2}]
     for (const Attempt& step : recorder.steps) phases.push_back(step.phase);
     CHECK(
         join(phases, " ") ==
-        "page consent demographics demographics page page page quiz page quiz practice page page main main page page");
+        "page consent demographics demographics page page quiz page quiz page practice page page main main page page");
     CHECK(field(recorder.steps[2], "answer") == Value("27"));
     CHECK(field(recorder.steps[3], "answer") == Value("Left"));
     CHECK(recorder.steps[12].presses.back().accepted);
@@ -181,22 +181,28 @@ TEST_CASE("a journal of arbitrary bytes is a mismatch, and no crash") {
     }));
 }
 
-TEST_CASE("the quiz follows the instructions, which follow a motion check") {
+TEST_CASE("the quiz comes after a motion check, and before the page that announces the trials") {
     const Study study =
         study_from(replace_all(quick_study, "equal_time = false", "motion_check = {mode = \"check\", trials = 8}") +
                    "[[task.quiz]]\nask = \"Well?\"\noptions = [\"Yes\", \"No\"]\ncorrect = 1\n");
-    FakeDisplay display;
-    display.act = [&](const Attempt& attempt, int frame, const Scene&) {
-        if (attempt.phase == "motion_check" && frame % 20 == 19) display.press(button_key(0), display.now());
-        return false;
-    };
-    MemoryRecorder recorder;
-    play(sitting_of(study), display, recorder);
-    Names phases;
-    for (const Attempt& step : recorder.steps) {
-        if (step.task == "sell_wait" && (phases.empty() || phases.back() != step.phase)) phases.push_back(step.phase);
+    for (const auto& [version, order] : {std::pair{stimulus_version, "page motion_check page quiz page main"},
+                                         {1, "page quiz motion_check page main"}}) {
+        FakeDisplay display;
+        display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+            if (attempt.phase == "motion_check" && frame % 20 == 19) display.press(button_key(0), display.now());
+            return false;
+        };
+        MemoryRecorder recorder;
+        Sitting sitting = sitting_of(study);
+        sitting.stage.version = version;
+        play(sitting, display, recorder);
+        Names phases;
+        for (const Attempt& step : recorder.steps) {
+            if (step.task == "sell_wait" && (phases.empty() || phases.back() != step.phase))
+                phases.push_back(step.phase);
+        }
+        CHECK(join(phases, " ") == order);
     }
-    CHECK(phases == Names{"page", "motion_check", "page", "quiz", "main"});
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
     Section section{"Parameter estimates",
                     {"An estimate that a participant's choices do not determine is left out of means and tests; n "
                      "counts the rest. Those left out are mostly the weakest learners, so where n differs between "
-                     "conditions, trust the pooled estimates, which keep everyone."}};
+                     "conditions, use pooled estimates (`stakes fit --pooled`), which keep everyone."}};
     const bool scaled =
         std::ranges::any_of(data.people, [](const Person& person) { return design_of(*person.design).scale != 1; });
     if (scaled)
@@ -81,7 +81,13 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
         {},
         3,
         0.9};
-    Figure others{"other_parameters", "Estimates of the other models, drawn in the same way.", {}, {}, 3, 0.8};
+    Figure others{
+        "other_parameters",
+        "Estimates of the other models. Each point is a participant; black marks the mean and its 95% interval.",
+        {},
+        {},
+        3,
+        0.8};
     Comparison comparison(data);
     Table everyone({"model", "parameter", "condition", "n", "median", "first_quartile", "third_quartile"});
     for (const std::string& model : models) {
@@ -203,6 +209,10 @@ Findings by_person(const Dataset& data, const Fits& fits) {
     Findings findings;
     const Names models = fitted_models(fits);
     if (models.empty()) return {{"No learning model applies to these data: " + fits[0][0].note + "."}};
+    for (const Fit& fit : fits[0]) {
+        if (index_of(models, fit.model) < 0)
+            findings.headlines.push_back(fmt::format("{} is {}.", fit.model, fit.note));
+    }
     if (models.size() > 1) findings.sections.push_back(best_fitting(data, fits, models, findings.headlines));
     findings.sections.push_back(parameters(data, fits, models));
     findings.sections.back().tables.push_back(verdicts(data, fits));

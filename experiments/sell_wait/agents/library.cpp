@@ -65,13 +65,14 @@ const Family& AgentLibrary::planners(const Market& market, const Sample& costs, 
             for (int rung = 0; rung < family.shapes(); ++rung) agents.push_back({family.shape[0].value(rung), cost});
         }
         const Noise noise(market.frames, 16'000, 2'000);
-        parallel_for(work, "Solving this design's agents, once", family.sigma.rungs, [&](std::size_t job) {
-            wait_while_participant_plays(work);
-            const int rung = family.sigma.rungs - 1 - static_cast<int>(job);  // the slowest first
-            const double sigma = family.sigma.value(rung);
-            tabulate_planners(agents, sigma, noise, family.table, family.agent(0, rung, costs[0]),
-                              Resolution::for_sigma(sigma));
-        });
+        parallel_for(work, "Preparing the sell/wait models, once for this design", family.sigma.rungs,
+                     [&](std::size_t job) {
+                         wait_while_participant_plays(work);
+                         const int rung = family.sigma.rungs - 1 - static_cast<int>(job);  // the slowest first
+                         const double sigma = family.sigma.value(rung);
+                         tabulate_planners(agents, sigma, noise, family.table, family.agent(0, rung, costs[0]),
+                                           Resolution::for_sigma(sigma));
+                     });
     });
 }
 
@@ -82,14 +83,15 @@ const Family& AgentLibrary::accumulators(const Market& market, const Work& work)
         Sample thresholds(threshold.rungs);
         for (int rung = 0; rung < threshold.rungs; ++rung) thresholds[rung] = threshold.value(rung);
         const Noise noise(market.frames, 8'000, 1'500);
-        parallel_for(work, "Simulating this design's accumulators, once", family.sigma.rungs, [&](std::size_t job) {
-            wait_while_participant_plays(work);
-            const auto rung = static_cast<int>(job);
-            for (int leak_rung = 0; leak_rung < leak.rungs; ++leak_rung) {
-                rehearse_accumulators(thresholds, leak.value(leak_rung), family.sigma.value(rung), noise, family.table,
-                                      family.agent(leak_rung * threshold.rungs, rung, missing));
-            }
-        });
+        parallel_for(
+            work, "Preparing the accumulator model, once for this design", family.sigma.rungs, [&](std::size_t job) {
+                wait_while_participant_plays(work);
+                const auto rung = static_cast<int>(job);
+                for (int leak_rung = 0; leak_rung < leak.rungs; ++leak_rung) {
+                    rehearse_accumulators(thresholds, leak.value(leak_rung), family.sigma.value(rung), noise,
+                                          family.table, family.agent(leak_rung * threshold.rungs, rung, missing));
+                }
+            });
     });
 }
 
