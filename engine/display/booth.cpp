@@ -55,10 +55,9 @@ void Booth::run(const std::function<void()>& frames) {
             SDL_GL_MakeCurrent(window_.handle(), nullptr);
             done = true;
         });
-        SDL_SetThreadPriority(SDL_THREAD_PRIORITY_HIGH);
         input_.pump_until(done);
     }
-    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_NORMAL);
+
     if (failure) std::rethrow_exception(failure);
 }
 

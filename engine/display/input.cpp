@@ -22,10 +22,14 @@ Input::~Input() = default;
 void Input::pump_until(const std::atomic<bool>& done) {
     // The wait is short because a swap on the other thread can take a key off the connection without waking this one.
     constexpr Nanoseconds patience_ns = 100'000;
+    // Polling at a high priority would hold up the X server itself, and is needless where another thread times the
+    // keys.
+    if (!key_clock_) SDL_SetThreadPriority(SDL_THREAD_PRIORITY_HIGH);
     while (!done) {
         pump();
         woken_ns_ = await_input(window_->handle(), patience_ns) ? now_ns() : 0;
     }
+    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_NORMAL);
 }
 
 void Input::press(Key key, Point at, std::optional<Nanoseconds> heard_ns) {

@@ -48,13 +48,13 @@ std::pair<double, double> frame_costs(int dots) {
     return {quantile(submitted, 0.5), quantile(whole, 0.5)};
 }
 
-constexpr int presses = 200;  // in a round
+constexpr int presses = 400;  // in a round
 
 std::vector<Nanoseconds> press_at_random(VirtualScreen& screen) {
     Random random(1, "phases");
     std::vector<Nanoseconds> sent;
-    for (sleep_ms(1000); std::ssize(sent) < presses; sleep_ms(random.uniform(15, 65)))
-        sent.push_back(screen.press("space"));
+    for (sleep_ms(1000); std::ssize(sent) < presses; sleep_ms(random.uniform(5, 25)))
+        sent.push_back(screen.press("space", 10));
     return sent;
 }
 
@@ -68,14 +68,14 @@ void time_own_keys(VirtualScreen& screen, Sample& errors) {
     Tick tick;
     const Controls controls;
     Booth booth(load_machine(), {}, true, controls);
+    std::atomic<bool> done = false;
+    const std::jthread presser([&] {
+        sent = press_at_random(screen);
+        done = true;
+    });
     booth.run([&] {
         booth.pace_by_timer();
         booth.set_stage(9.3);
-        std::atomic<bool> done = false;
-        const std::jthread presser([&] {
-            sent = press_at_random(screen);
-            done = true;
-        });
         DotField field = field_of(128);
         for (Scene scene; !done; booth.read(tick)) {
             field.advance(1);
@@ -90,7 +90,7 @@ void time_own_keys(VirtualScreen& screen, Sample& errors) {
 }
 
 void time_peer_keys(const Peers& peers, VirtualScreen& screen, Sample& errors) {
-    Process peer(psychtoolbox(peers, "keys", 16), screen.environment());
+    Process peer(psychtoolbox(peers, "keys", 13), screen.environment());
     eventually([&] { return has(peer.out(), "ready"); });
     const Nanoseconds wall_offset =
         std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count() - now_ns();
