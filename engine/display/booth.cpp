@@ -42,7 +42,8 @@ void Booth::run(const std::function<void()>& frames) {
     SDL_GL_MakeCurrent(window_.handle(), nullptr);
     {
         const std::jthread frame_thread([&] {
-            SDL_SetThreadPriority(SDL_THREAD_PRIORITY_HIGH);  // where the system allows it
+            // On two cores, a high priority would only hold up the window system, and with it the keys.
+            if (SDL_GetCPUCount() > 2) SDL_SetThreadPriority(SDL_THREAD_PRIORITY_HIGH);
             SDL_GL_MakeCurrent(window_.handle(), window_.context());
             try {
                 renderer_ = std::make_unique<Renderer>();

@@ -1,7 +1,9 @@
 #include "experiments/bandit/fitting/shared_fit.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/fitting/likelihood.hpp"
 
 namespace stakes::bandit {
@@ -22,6 +24,8 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
         return std::lerp(least_gamma, most_gamma, std::expm1(12 * at[1]) / std::expm1(12));
     };
 
+    // The search must not chase the rounding errors of a long sum, so its unit grows with the trials.
+    const double unit = std::max(1.0, fit.trials / 1000.0);
     // Sums are made in fixed chunks, so that they do not depend on the threads.
     constexpr std::size_t chunk = 256;
     const std::size_t chunks = (people.size() + chunk - 1) / chunk;
@@ -37,7 +41,8 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
             for (const Choices& person : people.subspan(part * chunk, std::min(chunk, people.size() - part * chunk))) {
                 Likelihood likelihood(model, person);
                 for (std::size_t from = 0; from < probes.size(); from += Lanes::count) {
-                    likelihood.load(std::span(values).subspan(from, Lanes::count));
+                    // The survey's rows differ only in gamma.
+                    if (from == 0) likelihood.load(std::span(values).first(Lanes::count));
                     const Lanes found =
                         likelihood.at(gammas[from / Lanes::count] / likelihood.space().gamma_per_point());
                     for (std::size_t lane = 0; lane < Lanes::count; ++lane) sums[part][from + lane] += found.each[lane];
@@ -46,11 +51,16 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
         });
         for (std::size_t at = 0; at < probes.size(); ++at) {
             probes[at].height = 0;
-            for (const Sample& sum : sums) probes[at].height += sum[at];
+            for (const Sample& sum : sums) probes[at].height += sum[at] / unit;
         }
     };
-    const LatticeSearch search(std::array{12, 12}, measure);
-    fit.log_likelihood = search.peak().height;
+    const LatticeSearch search(std::array{static_cast<int>(Lanes::count), 12}, measure);
+    Sample exact(people.size());
+    parallel_for({work.threads, nullptr, work.cancel}, "", people.size(), [&](std::size_t at) {
+        exact[at] = follow(model, people[at], space.values(search.peak().at),
+                           gamma_at(search.peak().at) / Space(model, people[at]).gamma_per_point());
+    });
+    fit.log_likelihood = std::accumulate(exact.begin(), exact.end(), 0.0);
     fit.estimates = {{"alpha", space.value(search.peak().at, 0)}, {"gamma", gamma_at(search.peak().at)}};
     return fit;
 }
