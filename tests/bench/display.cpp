@@ -1,10 +1,11 @@
 #include <glad/gl.h>
 
+#include <csignal>
 #include <fstream>
-#include <thread>
 
 #include "engine/core/error.hpp"
-#include "engine/display/booth.hpp"
+#include "engine/display/renderer.hpp"
+#include "engine/display/swapper.hpp"
 #include "engine/store/disk_recorder.hpp"
 #include "stimuli/dots.hpp"
 #include "tests/bench/bench.hpp"
@@ -54,7 +55,7 @@ std::vector<Nanoseconds> press_at_random(VirtualScreen& screen) {
     Random random(1, "phases");
     std::vector<Nanoseconds> sent;
     for (sleep_ms(1000); std::ssize(sent) < presses; sleep_ms(random.uniform(5, 25)))
-        sent.push_back(screen.press("space", 10));
+        sent.push_back(screen.press("f", 10));
     return sent;
 }
 
@@ -63,29 +64,22 @@ void add_errors(Sample& errors, const std::vector<Nanoseconds>& sent, const std:
     for (std::size_t at = 0; at < sent.size(); ++at) errors.push_back(to_ms(stamped[at] - sent[at]));
 }
 
+// F is logged, as a key of the second task, but leaves the dots of the first running.
 void time_own_keys(VirtualScreen& screen, Sample& errors) {
-    std::vector<Nanoseconds> sent;
-    Tick tick;
-    const Controls controls;
-    Booth booth(load_machine(), {}, true, controls);
-    std::atomic<bool> done = false;
-    const std::jthread presser([&] {
-        sent = press_at_random(screen);
-        done = true;
-    });
-    booth.run([&] {
-        booth.pace_by_timer();
-        booth.set_stage(9.3);
-        DotField field = field_of(128);
-        for (Scene scene; !done; booth.read(tick)) {
-            field.advance(1);
-            scene.clear();
-            field.draw(scene);
-            booth.show(scene);
-        }
-    });
-    std::vector<Nanoseconds> stamped;
-    for (const Press& press : tick.presses) stamped.push_back(press.time_ns);
+    const Scratch scratch;
+    const std::string study = scratch.study("s", R"(task = [
+{type = "sell_wait", frames = 600, practice_trials = 0, equal_time = false, words.instructions = []},
+{type = "bandit"}])");
+    Process session(stakes_command({"run", study, "--pilot", "--participant", "p"}), screen.environment());
+    await_step(study, 0);
+    sleep_ms(500);
+    screen.press("space");
+    const std::vector<Nanoseconds> sent = press_at_random(screen);
+    session.signal(SIGTERM);
+    session.wait();
+    const Table logged = query(study, "SELECT time_ns FROM key_presses WHERE key = 'F' ORDER BY time_ns");
+    std::vector<Nanoseconds> stamped(logged.rows());
+    for (std::size_t row = 0; row < stamped.size(); ++row) stamped[row] = logged.columns[0].value(row).whole();
     add_errors(errors, sent, stamped);
 }
 
@@ -136,7 +130,6 @@ void frames(const Peers& peers) {
 
 void keys(const Peers& peers) {
     VirtualScreen screen;
-    screen.adopt();
     Sample own;
     Sample theirs;
     for (int round = 0; round < 5; ++round) {
