@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "engine/core/error.hpp"
 #include "tests/bench/bench.hpp"
 
@@ -53,12 +56,17 @@ int main(int count, char** arguments) {
             if (index_of(names_of(all), name) < 0)
                 refuse("usage: ./run bench [--peers FOLDER] [NAME...]. {}", suggest(name, names_of(all)));
         }
-        const Sandbox sandbox;
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
         for (const Benchmark& benchmark : all) {
             if (chosen.empty() ? !benchmark.by_default : index_of(chosen, benchmark.name) < 0) continue;
             fmt::print("\n== {} ==\n", benchmark.name);
-            benchmark.run(peers);
+            // Each in a process of its own, or the commands that it starts would inherit the others' peak memory.
+            if (fork() == 0) {
+                const Sandbox sandbox;
+                benchmark.run(peers);
+                return 0;
+            }
+            if (int status = 1; wait(&status) < 0 || status != 0) return 1;
         }
         return 0;
     } catch (const std::exception& error) {

@@ -118,7 +118,7 @@ Section cohort_section(AgentLibrary& library, const Dataset& data, const Cohort&
                          : "")}};
     add_sale_times(section, suffix, layout, groups);
     add_group_fits(section, suffix, layout, groups,
-                   QuantileFitter(library.planners(layout.market, layout.agent_costs(), work), layout));
+                   QuantileFitter(library.planners(layout.market, layout.agent_costs(), work), layout, work));
     section.tables.push_back({"members" + suffix, "Each participant's group.", std::move(members), true});
     return section;
 }

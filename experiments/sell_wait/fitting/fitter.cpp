@@ -64,7 +64,7 @@ Fits fit_people(AgentLibrary& library, const Dataset& data, const Names& models,
         Tools& own = tools[layout];
         for (const std::string& model : models) {
             (model == "leaky-threshold" ? own.accumulators : own.planners) = &family_for(library, model, layout, work);
-            if (is_by_quantiles(model) && !own.quantiles) own.quantiles.emplace(*own.planners, layout);
+            if (is_by_quantiles(model) && !own.quantiles) own.quantiles.emplace(*own.planners, layout, work);
         }
     }
     Fits fits(data.people.size());

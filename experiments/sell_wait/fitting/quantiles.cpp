@@ -19,14 +19,14 @@ Sample sale_quantiles(const Sales& sales) {
     return found;
 }
 
-QuantileFitter::QuantileFitter(const Family& planners, const Layout& layout)
+QuantileFitter::QuantileFitter(const Family& planners, const Layout& layout, const Work& work)
     : planners_(&planners),
       layout_(layout),
       lambdas_(2 * planners.shapes() - 1),
       sigmas_(3 * planners.sigma.rungs - 2) {
-    for (std::size_t agent = 0; agent < planners.costs.size() * planners.shapes() * planners.sigma.rungs; ++agent) {
-        for (const bool good_first : {true, false}) solved_.push_back(behaviour(planners.table, agent, good_first));
-    }
+    solved_.resize(2 * planners.costs.size() * planners.shapes() * planners.sigma.rungs);
+    parallel_for({work.threads, nullptr, work.cancel}, "", solved_.size(),
+                 [&](std::size_t at) { solved_[at] = behaviour(planners.table, at / 2, at % 2 == 0); });
     for (int lambda = 0; lambda < lambdas_; ++lambda) {
         for (int sigma = 0; sigma < sigmas_; ++sigma) {
             for (int cell = 0; cell < layout.cells() / layout.levels; ++cell) {

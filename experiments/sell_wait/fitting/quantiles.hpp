@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/parallel.hpp"
 #include "experiments/sell_wait/agents/family.hpp"
 #include "experiments/sell_wait/sales.hpp"
 
@@ -11,7 +12,7 @@ Sample sale_quantiles(const Sales& sales);
 // The paper's fit (its equation 7), over a grid twice as fine in lambda as the solved agents, and thrice in sigma.
 class QuantileFitter {
 public:
-    QuantileFitter(const Family& planners, const Layout& layout);
+    QuantileFitter(const Family& planners, const Layout& layout, const Work& work = {});
 
     Fit fit(const Sales& sales, bool risk_neutral) const;
     // What the fitted agent does in a cell.
