@@ -112,6 +112,8 @@ TEST_CASE("a held key answers once, keys go by position, a click draws, and lost
     REQUIRE(Process({"setxkbmap", "us", "dvorak"}, screen.environment()).wait().status == 0);
     Process session(pilot(study), screen.environment());
     await_step(study, 0);
+    // The first frame can take a while on a busy machine, and a press before it is rightly no answer.
+    REQUIRE(eventually([&] { return screen.pixel(252, 280) == 0x1F6FB2 || screen.pixel(552, 280) == 0x1F6FB2; }));
     sleep_ms(300);
     screen.press("u", 2500);  // where a US keyboard has F
     CHECK(count(study, "bandit_trials") == 1);
