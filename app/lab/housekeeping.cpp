@@ -83,8 +83,9 @@ Merged merge_study(const Lab& lab, const Path& folder, const Path& other, bool u
     const Study study = lab.load(folder);
     const FileLock lock = lock_study(folder);
     Store into = lab.open(folder, Store::Access::write);
+    if (unrelated) return merge(into, from);
     const std::set<std::string> ours = marks_of(lab, into, {study});
-    const std::set<std::string> theirs = unrelated ? ours : marks_of(lab, from, {});
+    const std::set<std::string> theirs = marks_of(lab, from, {});
     if (!theirs.empty() && std::ranges::find_first_of(theirs, ours) == theirs.end())
         refuse(
             "{} looks like another study: it shares no title and no task with this one. Nothing was merged. If it does "

@@ -88,14 +88,12 @@ FrameLock Booth::lock_frames() {
         swapper_ = locked_swapper(window_.handle());  // without the reports still due
     } else {
         lock.source = TimeSource::timer;
-        pace_by_timer();
+        swapper_ = timer_swapper(window_.handle());
     }
     Tick discarded;
     input_.read(discarded);
     return lock;
 }
-
-void Booth::pace_by_timer() { swapper_ = timer_swapper(window_.handle()); }
 
 Stage Booth::set_stage(double degrees) {
     const Size size = input_.window_pixels();

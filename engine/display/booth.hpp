@@ -32,7 +32,6 @@ public:
 
     // Measures the refresh for under two seconds, and locks to it. If that is unfit, frames are paced by a timer.
     FrameLock lock_frames();
-    void pace_by_timer();
     // Throws InputError if a stimulus this many degrees wide does not fit.
     Stage set_stage(double degrees);
     const Window& window() const { return window_; }

@@ -94,7 +94,8 @@ void settle_levels(Import& import, const char* column, Numbers Design::*levels) 
     const bool shared = std::ranges::any_of(data.people, [&](const Person& person) { return own(person) == all; });
     std::map<std::pair<std::shared_ptr<const Task>, Sample>, std::shared_ptr<Design>> designs;
     for (Person& person : data.people) {
-        const Sample seen = shared || own(person).empty() ? all : own(person);
+        Sample seen = shared ? all : own(person);
+        if (seen.empty()) seen = all;
         std::shared_ptr<Design>& design = designs[{person.design, seen}];
         if (!design) {
             design = std::make_shared<Design>(design_of(*person.design));
