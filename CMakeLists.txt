@@ -11,6 +11,8 @@ endif()
 option(STAKES_TESTS "Build the tests and benchmarks" ON)
 option(STAKES_WERROR "Treat warnings as errors" $ENV{STAKES_WERROR})
 set(STAKES_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+# A file on its own spends most of its time on headers and on templates that its neighbours instantiate too.
+option(STAKES_UNITY "Compile each library's files as one" ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -29,8 +31,9 @@ target_link_libraries(stakes_options INTERFACE PkgConfig::fmt Threads::Threads)
 # Fused multiply-add would make stimuli differ between machines. Structs are often initialised in part.
 target_compile_options(stakes_options INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic
     -Wno-missing-field-initializers -Wno-psabi $<$<BOOL:${STAKES_WERROR}>:-Werror>)
-# g++ 12 raises both falsely inside std::string and std::variant.
-target_compile_options(stakes_options INTERFACE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+# g++ 12 raises the first two falsely inside std::string and std::variant, and takes a unity build's files for headers.
+target_compile_options(stakes_options INTERFACE
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 if(STAKES_SANITIZE)
     target_compile_options(stakes_options INTERFACE -fsanitize=${STAKES_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(stakes_options INTERFACE -fsanitize=${STAKES_SANITIZE})
@@ -43,6 +46,10 @@ function(stakes_library folder)
     get_filename_component(name ${folder} NAME)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_library(${name} STATIC ${sources})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ${STAKES_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+    # Highway includes a kernel again for each processor, and the window systems' macros take ordinary words.
+    list(FILTER sources INCLUDE REGEX "/kernel[.]cpp$|/display/.*_linux[.]cpp$")
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(${name} PUBLIC stakes_options ${arg_USES})
     foreach(package ${arg_NEEDS})
         if(NOT TARGET PkgConfig::${package})

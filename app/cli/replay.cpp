@@ -53,13 +53,13 @@ struct Replay : Command {
     Replayed show(const Lab& lab, Store& store) {
         std::optional<Viewer> viewer;
         Replayed replayed = replay_session(
-            lab, store, session, [&](const Stage& stage, const Attempt& step, int frame, const Scene& scene) {
+            lab, store, session, [&](const Apparatus& apparatus, const Attempt& step, int frame, const Scene& scene) {
                 if (!wanted(step)) return true;
                 if (shown++ == 0) viewer.emplace();
                 const std::string what =
                     step.trial > 0 ? fmt::format("{} {} trial {}", step.task, step.phase, step.trial) : step.phase;
                 return viewer &&
-                       viewer->show(scene, stage, fmt::format("REPLAY  ·  {}, tick {}", what, frame), frame == 1);
+                       viewer->show(scene, apparatus, fmt::format("REPLAY  ·  {}, tick {}", what, frame), frame == 1);
             });
         if (viewer) viewer->linger();
         return replayed;
@@ -71,9 +71,9 @@ struct Replay : Command {
         Texture texture;
         std::uint32_t last = 0;
         Replayed replayed = replay_session(
-            lab, store, session, [&](const Stage& stage, const Attempt& step, int frame, const Scene& scene) {
+            lab, store, session, [&](const Apparatus& apparatus, const Attempt& step, int frame, const Scene& scene) {
                 if (!wanted(step) || (std::exchange(last, scene.digest()) == scene.digest() && frame > 1)) return true;
-                texture.draw(renderer, scene, {stage.width_px, stage.height_px}, stage.pixels_per_degree);
+                texture.draw(renderer, scene, {apparatus.width_px, apparatus.height_px}, apparatus.pixels_per_degree);
                 write_file(Path(png) / fmt::format("step{:05}-tick{:05}.png", step.step, frame),
                            to_png(texture.read()));
                 ++shown;

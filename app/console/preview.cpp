@@ -14,10 +14,10 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     study_ = std::move(study);
     task_ = task;
     const Task& design = *study_->tasks[task].settings;
-    stage_.pixels_per_degree = canvas_height / std::max(12.0, design.outline().degrees * 1.1);
-    const Seat seat{study_->task_seed(study_->tasks[task]), 0, 0, study_->pay.money,
-                    fill(study_->words.turn_page, {{"key", "Space"}})};
-    run_ = design.begin(seat, stage_);
+    apparatus_.pixels_per_degree = canvas_height / std::max(12.0, design.outline().degrees * 1.1);
+    const TaskContext context{study_->task_seed(study_->tasks[task]), 0, 0, study_->pay.money,
+                              fill(study_->words.turn_page, {{"key", "Space"}})};
+    run_ = design.begin(context, apparatus_);
     for (trial_ = run_->next(0); trial_->trial == 0; trial_ = run_->next(0)) {
         pages_.push_back(std::move(trial_));
         run_->add({});
@@ -55,7 +55,7 @@ bool Preview::draw(const std::string& wording) {
         try {
             if (!renderer_) renderer_.emplace();
             texture_.draw(*renderer_, scene, {pixels, pixels * 3 / 4},
-                          stage_.pixels_per_degree * pixels / canvas_width);
+                          apparatus_.pixels_per_degree * pixels / canvas_width);
         } catch (const std::runtime_error& error) {
             digest_ = 0;
             look::notice(error.what(), look::danger);

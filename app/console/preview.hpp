@@ -18,7 +18,7 @@ private:
 
     std::shared_ptr<const Study> study_;
     std::size_t task_ = 0;
-    Stage stage_;
+    Apparatus apparatus_;
     std::unique_ptr<Run> run_;
     std::vector<std::unique_ptr<Step>> pages_;
     std::unique_ptr<Step> trial_;

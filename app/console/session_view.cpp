@@ -20,7 +20,7 @@ Table latest_trials(const Dataset& data) {
     }
     Table table(columns);
     for (std::size_t trial = data.trials.rows(); trial > 0 && table.rows() < most; --trial) {
-        Record row{trial};
+        Row row{trial};
         for (const std::string& name : std::span(columns).subspan(1)) row.push_back(data.trials[name].value(trial - 1));
         table.add(row);
     }
@@ -29,9 +29,9 @@ Table latest_trials(const Dataset& data) {
 
 }  // namespace
 
-void SessionView::glimpse(Desk& desk, const Session& session) {
+void SessionView::refresh(Desk& desk, const Session& session) {
     desk.attempt([&] { reading_.poll(); });
-    if (session.uuid != seen_.uuid) glimpse_ = {};
+    if (session.uuid != seen_.uuid) live_ = {};
     if (reading_.busy() ||
         std::tie(session.uuid, session.trials, session.status) == std::tie(seen_.uuid, seen_.trials, seen_.status))
         return;
@@ -40,7 +40,7 @@ void SessionView::glimpse(Desk& desk, const Session& session) {
         Store store = lab->open(folder, Store::Access::glance);
         const Selection selection = select_sessions(*lab, store, {.session = session.id});
         const Study& study = selection.designs.begin()->second;
-        Glimpse found{
+        LiveData found{
             .task = store.database()
                         .first("SELECT task FROM steps WHERE session = ? AND phase = 'main' ORDER BY step DESC LIMIT 1",
                                {session.id})
@@ -52,7 +52,7 @@ void SessionView::glimpse(Desk& desk, const Session& session) {
         for (const Dataset& data : selection.datasets) {
             if (data.task == found.task) found.latest = latest_trials(data);
         }
-        return [this, found] { glimpse_ = found; };
+        return [this, found] { live_ = found; };
     });
 }
 
@@ -60,7 +60,7 @@ void SessionView::draw(Desk& desk) {
     if (!desk.session) return;
     const SessionRequest& request = desk.request;
     const Session* session = desk.started_session();
-    if (session != nullptr) glimpse(desk, *session);
+    if (session != nullptr) refresh(desk, *session);
     look::title(fmt::format("{}{}", request.participant, request.pilot ? " (pilot)" : ""),
                 session == nullptr ? "" : "Condition: " + desk.shown_condition(*session));
     desk.session_running() ? draw_running(desk, *desk.session, session) : draw_ended(desk, *desk.session, session);
@@ -76,12 +76,11 @@ void SessionView::draw_running(Desk& desk, Child& child, const Session* session)
     const int done = session == nullptr ? 0 : session->trials;
     const bool complete = session != nullptr && session->status == status::complete;
     look::text(session == nullptr ? "Testing the display…"
-               : complete         ? "The participant has finished. Pay " + glimpse_.pay +
+               : complete         ? "The participant has finished. Pay " + live_.pay +
                                 ". Esc closes their screen, and then the models are fitted."
-                          : fmt::format("{} of {} trials{}", done, glimpse_.planned, held_ ? ", paused" : ""),
+                          : fmt::format("{} of {} trials{}", done, live_.planned, held_ ? ", paused" : ""),
                look::Face::strong);
-    ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(glimpse_.planned), {look::px(520), look::px(12)},
-                       "");
+    ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(live_.planned), {look::px(520), look::px(12)}, "");
     if (look::button(held_ ? "Continue###hold" : "Pause###hold", look::Button::plain, !complete))
         child.send((held_ = !held_) ? "pause" : "continue");
     ImGui::SameLine();
@@ -96,10 +95,10 @@ void SessionView::draw_running(Desk& desk, Child& child, const Session* session)
     look::hint(
         "Clicking here takes the keyboard from the participant, which pauses their session until their window is "
         "clicked.");
-    if (!glimpse_.timing.empty()) look::text(glimpse_.timing);
-    if (glimpse_.latest.rows() == 0 || desk.machine.hide_conditions) return;
-    look::heading("Latest trials of " + glimpse_.task);
-    draw_table(glimpse_.latest);
+    if (!live_.timing.empty()) look::text(live_.timing);
+    if (live_.latest.rows() == 0 || desk.machine.hide_conditions) return;
+    look::heading("Latest trials of " + live_.task);
+    draw_table(live_.latest);
 }
 
 void SessionView::draw_ended(Desk& desk, const Child& child, const Session* session) {
@@ -116,8 +115,8 @@ void SessionView::draw_ended(Desk& desk, const Child& child, const Session* sess
         look::text(fmt::format("{} after {}. {}", complete ? "Complete" : "Stopped", counted(session->trials, "trial"),
                                complete ? "To pay:" : "Earned so far:"),
                    look::Face::strong);
-        look::text(glimpse_.pay, look::Face::title, look::good);
-        look::hint(glimpse_.timing);
+        look::text(live_.pay, look::Face::title, look::good);
+        look::hint(live_.timing);
     }
     look::gap();
     const bool next = look::button(session != nullptr ? "Next participant" : "Back", look::Button::primary);

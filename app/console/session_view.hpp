@@ -10,7 +10,7 @@ public:
     void draw(Desk& desk);
 
 private:
-    struct Glimpse {
+    struct LiveData {
         Table latest;
         std::string task;
         int planned = 1;
@@ -18,12 +18,12 @@ private:
         std::string timing;
     };
 
-    void glimpse(Desk& desk, const Session& session);
+    void refresh(Desk& desk, const Session& session);
     void draw_running(Desk& desk, Child& child, const Session* session);
     void draw_ended(Desk& desk, const Child& child, const Session* session);
 
     Session seen_;
-    Glimpse glimpse_;
+    LiveData live_;
     bool held_ = false;
     bool fits_shown_ = false;
     PersonView person_;

@@ -66,7 +66,7 @@ std::vector<Table> event_tables(const Dataset& data, const Person& person, std::
         const Value onset = cell("onset_ns", row);
         if (zero.empty()) zero = onset;
         const double seconds = cell("rt_ms", row).number() / 1000;
-        Record cells = data.trials.row(row);
+        Row cells = data.trials.row(row);
         cells[0] = seconds;  // in place of the step
         cells.insert(cells.begin(),
                      {onset.empty() ? missing : to_ms(onset.whole() - zero.whole()) / 1000,

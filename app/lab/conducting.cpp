@@ -77,18 +77,18 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
             tell(frames.fit() ? frames.explanation
                               : "This display cannot be locked to 60 Hz, so the pilot is paced by a timer. `stakes "
                                 "timing` says why.");
-            const Stage stage = booth.set_stage(needs.degrees);
+            const Apparatus apparatus = booth.set_apparatus(needs.degrees);
             store.database().transaction([&] {
                 if (resumed == nullptr) {
                     session.design = store.add_design(to_toml(*study, Comments::without));
                     store.add_session(session);
                 }
                 store.set_status(session.id, status::running);
-                add_sitting(store, session.id, first_step, stage, frames, machine, booth.window().renderer_name());
+                add_sitting(store, session.id, first_step, apparatus, frames, machine, booth.window().renderer_name());
             });
             recorder.emplace(store, session.id, tell);
-            play({&*study, {session.condition, session.place}, session.seed, pilot, stage, history, first_step}, booth,
-                 *recorder);
+            play({&*study, {session.condition, session.place}, session.seed, pilot, apparatus, history, first_step},
+                 booth, *recorder);
         });
     }
     recorder.reset();

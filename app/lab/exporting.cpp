@@ -26,7 +26,7 @@ Table trial_table(const Selection& selection, Dataset& data) {
     for (const Person& person : data.people) {
         const auto [own, fresh] = settings.try_emplace(person.design.get());
         if (fresh) own->second = refit_overrides(*data.experiment, *person.design);
-        const Record row{person.id, data.conditions[person.condition], person.session, selection.kind, own->second};
+        const Row row{person.id, data.conditions[person.condition], person.session, selection.kind, own->second};
         for (std::size_t left = person.count; left > 0; --left) table.add(row);
     }
     std::ranges::move(data.trials.columns, std::back_inserter(table.columns));

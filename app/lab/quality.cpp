@@ -68,16 +68,16 @@ Qualities assess(Store& store, std::span<const Dataset> datasets, const Exclusio
     const auto each = [&](const std::string& sql, const auto& take) {
         const Table table = store.database().query(sql);
         for (std::size_t index = 0; index < table.rows(); ++index) {
-            const Record row = table.row(index);
+            const Row row = table.row(index);
             if (const auto found = sessions.find(row[0].whole()); found != sessions.end()) take(found->second, row);
         }
     };
     each("SELECT session, sum(correct = 0) FROM form_attempts WHERE phase = 'quiz' GROUP BY session",
-         [](Quality& quality, const Record& row) { quality.quiz_errors = row[1].number(); });
+         [](Quality& quality, const Row& row) { quality.quiz_errors = row[1].number(); });
     each(
         "SELECT session, avg(refresh_hz), max(jitter_ms), CASE WHEN max(verdict = 'unfit') THEN 'unfit' ELSE "
         "min(verdict) END, count(*) - 1 FROM sittings GROUP BY session",
-        [](Quality& quality, const Record& row) {
+        [](Quality& quality, const Row& row) {
             quality.refresh_hz = row[1].number();
             quality.jitter_ms = row[2].number();
             quality.display = row[3].text();
@@ -91,7 +91,7 @@ Qualities assess(Store& store, std::span<const Dataset> datasets, const Exclusio
         "FROM steps s CROSS JOIN sell_wait_attempts USING (session, step) WHERE s.phase = 'motion_check' AND s.outcome "
         "= 'finished') "
         "SELECT session, avg(right_answer) FROM checks WHERE coherence >= middle - 1e-9 GROUP BY session",
-        [](Quality& quality, const Record& row) { quality.motion_correct = row[1].number(); });
+        [](Quality& quality, const Row& row) { quality.motion_correct = row[1].number(); });
     return sessions;
 }
 

@@ -90,7 +90,7 @@ private:
             columns.emplace_back("tie");
             confusion_ = Table(columns);
         }
-        Record row{model};
+        Row row{model};
         double stacked = 0;
         for (int at = 0; at < std::ssize(shares); ++at) {
             const bool comparable = at == std::ssize(models) || !std::isnan(fits[0][at].log_likelihood);

@@ -9,7 +9,7 @@
 
 namespace stakes {
 
-Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const StagedOnlooker& onlooker) {
+Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const SessionObserver& observer) {
     const Session session = store.session(id);
     if (session.kind == kind::simulated)
         refuse("session {} is simulated: nothing was shown, so there is nothing to replay", id);
@@ -26,19 +26,19 @@ Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const Sta
     bool watching = true;
     for (std::size_t at = 0; at < sittings.size() && watching; ++at) {
         const StoredSitting& stored = sittings[at];
-        if (stored.stage.version > stimulus_version)
+        if (stored.apparatus.version > stimulus_version)
             refuse(
                 "session {} was drawn by stimulus version {}, and this program has version {}. Install a newer Stakes.",
-                id, stored.stage.version, stimulus_version);
+                id, stored.apparatus.version, stimulus_version);
         const auto from = [&](int step) { return std::ranges::lower_bound(steps, step, {}, &Attempt::step); };
         const std::span own(from(stored.first_step),
                             from(at + 1 < sittings.size() ? sittings[at + 1].first_step : never));
-        const Sitting sitting{&study,           {session.condition, session.place},
-                              session.seed,     session.kind == kind::pilot,
-                              stored.stage,     history,
-                              stored.first_step};
-        Replayed found = replay(sitting, own, [&](const Attempt& step, int frame, const Scene& scene) {
-            return watching = !onlooker || onlooker(stored.stage, step, frame, scene);
+        const SessionSetup setup{&study,           {session.condition, session.place},
+                                 session.seed,     session.kind == kind::pilot,
+                                 stored.apparatus, history,
+                                 stored.first_step};
+        Replayed found = replay(setup, own, [&](const Attempt& step, int frame, const Scene& scene) {
+            return watching = !observer || observer(stored.apparatus, step, frame, scene);
         });
         all.frames += found.frames;
         all.records += found.records;

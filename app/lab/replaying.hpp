@@ -5,9 +5,10 @@
 
 namespace stakes {
 
-using StagedOnlooker = std::function<bool(const Stage& stage, const Attempt& step, int frame, const Scene& scene)>;
+using SessionObserver =
+    std::function<bool(const Apparatus& apparatus, const Attempt& step, int frame, const Scene& scene)>;
 
 // Replays every sitting of a stored session, and compares it with what was stored.
-Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const StagedOnlooker& onlooker = nullptr);
+Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const SessionObserver& observer = nullptr);
 
 }  // namespace stakes

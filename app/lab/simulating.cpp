@@ -17,8 +17,8 @@ constexpr std::string_view booth = "simulation";
 void store_member(Store& store, const Study& study, const Population& population, Session& session,
                   const Population::Member& member) {
     session.seed = member.seed;
-    session.trials = member.session.standing.trials;
-    session.pay = member.session.standing.pay;
+    session.trials = member.session.progress.trials;
+    session.pay = member.session.progress.pay;
     store.add_session(session);
     save_records(store, session.id, member.session.trials);
     for (std::size_t task = 0; task < study.tasks.size(); ++task) {

@@ -22,7 +22,7 @@ std::string timing_summary(Store& store, std::int64_t session) {
         summary += fmt::format(" {} of dots, {:.2f} ms apart on average (SD {:.2f}, longest {:.1f}).",
                                counted(spans.size(), "frame"), usual.mean, usual.sd, quantile(spans, 1));
     }
-    const Record codes =
+    const Row codes =
         database.query("SELECT count(*), count(*) - count(sent_ns) FROM triggers WHERE session = ?", {session}).row(0);
     if (codes[1].whole() > 0)
         summary += fmt::format(" The port did not take {} of {}: check its cable.", codes[1].whole(),
@@ -35,7 +35,7 @@ std::string lost_frames(Store& store, std::int64_t session) {
     std::string summary;
     for (const TaskType& type : store.schema().types) {
         if (type.make == nullptr || index_of(names_of(type.columns), "dropped_frames") < 0) continue;
-        const Record counts =
+        const Row counts =
             database
                 .query(
                     fmt::format("SELECT count(*), sum(dropped_frames > 0), sum(dropped_frames) "

@@ -50,10 +50,10 @@ char decimal_mark(const Column& column, const Names& texts, const ImportOptions&
 
 }  // namespace
 
-Record read_labels(const Column& column, const ImportOptions& options) {
+Row read_labels(const Column& column, const ImportOptions& options) {
     const Names blanks = blank_codes(options);
     std::map<std::string, std::string> first_spelling;
-    Record labels;
+    Row labels;
     for (const std::string& text : column.levels()) {
         const std::string key = canonical(text);
         labels.push_back(index_of(blanks, key) >= 0
@@ -63,8 +63,8 @@ Record read_labels(const Column& column, const ImportOptions& options) {
     return labels;
 }
 
-Record read_numbers(const Column& column, const ImportOptions& options, bool semicolons,
-                    const std::function<std::string(int)>& place) {
+Row read_numbers(const Column& column, const ImportOptions& options, bool semicolons,
+                 const std::function<std::string(int)>& place) {
     const Names blanks = blank_codes(options);
     Names texts;
     for (const std::string& text : column.levels()) {
@@ -73,7 +73,7 @@ Record read_numbers(const Column& column, const ImportOptions& options, bool sem
     }
     const char mark = decimal_mark(column, texts, options, semicolons, place);
     const char thousands = mark == ',' ? '.' : ',';
-    Record numbers;
+    Row numbers;
     for (std::string& text : texts) {
         if (could_group(text, thousands)) std::erase(text, thousands);
         const bool mixed = text.find(thousands) != std::string::npos;

@@ -10,11 +10,11 @@ namespace stakes {
 
 // Blanks, NA and the like become empty. Spellings that differ only in case, or as 1 and 1.0 do, become the first of
 // them.
-Record read_labels(const Column& column, const ImportOptions& options);
+Row read_labels(const Column& column, const ImportOptions& options);
 
 // Reads decimal points or commas, whichever the column shows. Throws InputError for text that is no number, and for a
 // column such as 1,250 that could be read two ways. `place` gives FILE:LINE of a level's first cell.
-Record read_numbers(const Column& column, const ImportOptions& options, bool semicolons,
-                    const std::function<std::string(int level)>& place);
+Row read_numbers(const Column& column, const ImportOptions& options, bool semicolons,
+                 const std::function<std::string(int level)>& place);
 
 }  // namespace stakes

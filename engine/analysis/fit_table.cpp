@@ -14,14 +14,14 @@ const Names& leading_columns() {
     return names;
 }
 
-void add_readable_rows(Table& table, const Record& lead, std::span<const Fit> fits) {
+void add_readable_rows(Table& table, const Row& lead, std::span<const Fit> fits) {
     const Names best = best_models(fits);
     for (const Fit& fit : fits) {
-        const char* standing = index_of(best, fit.model) < 0 || fits.size() < 2 ? ""
+        const char* progress = index_of(best, fit.model) < 0 || fits.size() < 2 ? ""
                                : best.size() == 1                               ? "best"
                                                                                 : "tie";
-        Record row = lead;
-        row.insert(row.end(), {fit.model, fit.trials, fit.log_likelihood, fit.aic(), fit.bic(), fit.distance, standing,
+        Row row = lead;
+        row.insert(row.end(), {fit.model, fit.trials, fit.log_likelihood, fit.aic(), fit.bic(), fit.distance, progress,
                                estimates_text(fit), fit.note});
         table.add(row);
     }
@@ -54,11 +54,11 @@ void add_fit_rows(Table& table, const Dataset& data, const Fits& fits) {
     for (std::size_t index = 0; index < fits.size(); ++index) {
         const Person& person = data.people[index];
         for (const Fit& fit : fits[index]) {
-            Record row{person.id,    data.conditions[person.condition],
-                       data.task,    fit.model,
-                       fit.trials,   fit.log_likelihood,
-                       fit.aic(),    fit.bic(),
-                       fit.distance, fit.note};
+            Row row{person.id,    data.conditions[person.condition],
+                    data.task,    fit.model,
+                    fit.trials,   fit.log_likelihood,
+                    fit.aic(),    fit.bic(),
+                    fit.distance, fit.note};
             row.resize(table.columns.size());
             for (const Estimate& estimate : fit.estimates) {
                 const auto at = table.find(estimate.name) - table.columns.data();

@@ -17,7 +17,7 @@ using Rows = std::vector<std::uint32_t>;
 // A role's cells, before the rows are put in order.
 struct Cells {
     const Column* column = nullptr;
-    Record by_level;
+    Row by_level;
 
     const Value& operator[](std::size_t row) const {
         static const Value none;
@@ -81,7 +81,7 @@ private:
     Cells interpret(const Role& role, const Column& column) const {
         // These are exact: 007 is not 7, and someone's initials may be NA.
         if (role.name == "participant" || role.name == "settings" || role.name == "condition") {
-            Cells cells{&column, role.name == "condition" ? read_labels(column, {}) : Record(column.levels().size())};
+            Cells cells{&column, role.name == "condition" ? read_labels(column, {}) : Row(column.levels().size())};
             for (std::size_t level = 0; level < column.levels().size(); ++level) {
                 if (cells.by_level[level].empty() && !column.levels()[level].empty())
                     cells.by_level[level] = column.levels()[level];
@@ -161,7 +161,7 @@ private:
         const Cells& condition = cells_["condition"];
         if (condition.column == nullptr || is_named(*options_, "condition")) return;
         for (const Rows& rows : people) {
-            Record left_behind;
+            Row left_behind;
             for (std::size_t at = 1; at < rows.size(); ++at) {
                 if (condition[rows[at]] == condition[rows[at - 1]]) continue;
                 if (!condition[rows[at - 1]].empty()) left_behind.push_back(condition[rows[at - 1]]);

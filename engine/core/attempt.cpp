@@ -11,7 +11,7 @@ void Attempt::accept(const Press& press) {
     if (logged != presses.rend()) logged->accepted = true;
 }
 
-void Attempt::conclude(Record values, std::string_view how) {
+void Attempt::conclude(Row values, std::string_view how) {
     record = std::move(values);
     outcome = how;
 }

@@ -48,7 +48,7 @@ struct Attempt {
     std::string phase;
     int trial = 0;
     std::string outcome{outcome::interrupted};
-    Record record;
+    Row record;
 
     std::vector<KeyPress> presses;
     std::vector<ShownFrame> frames;
@@ -56,7 +56,7 @@ struct Attempt {
     std::string journal;
 
     void accept(const Press& press);
-    void conclude(Record values, std::string_view how = outcome::finished);
+    void conclude(Row values, std::string_view how = outcome::finished);
 };
 
 }  // namespace stakes

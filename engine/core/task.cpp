@@ -6,15 +6,17 @@
 
 namespace stakes {
 
-std::string Stage::label(Key key) const {
+std::string Apparatus::label(Key key) const {
     const auto local = key_labels.find(key);
     return local == key_labels.end() ? key_name(key) : local->second;
 }
 
-double Stage::pixels_per_point() const {
+double Apparatus::pixels_per_point() const {
     return std::min(width_px / static_cast<double>(canvas_width), height_px / static_cast<double>(canvas_height));
 }
 
-std::string Seat::as_money(double amount) const { return fill(money, {{"amount", fmt::format("{:.2f}", amount)}}); }
+std::string TaskContext::as_money(double amount) const {
+    return fill(money, {{"amount", fmt::format("{:.2f}", amount)}});
+}
 
 }  // namespace stakes

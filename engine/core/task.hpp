@@ -13,7 +13,7 @@ namespace stakes {
 constexpr int stimulus_version = 2;
 
 // The screen and keyboard of one sitting. It is stored, so that replay draws what was drawn.
-struct Stage {
+struct Apparatus {
     bool visible = true;  // false in simulation, where nothing is drawn
     int width_px = 1024;
     int height_px = 768;
@@ -28,7 +28,7 @@ struct Stage {
 };
 
 // One participant's place in the study, as a task sees it.
-struct Seat {
+struct TaskContext {
     std::uint64_t study_seed = 0;    // for what everyone shares, such as the cards
     std::uint64_t session_seed = 0;  // for what is drawn anew for each person
     int place = 0;                   // in the counterbalancing, within the condition
@@ -68,7 +68,7 @@ public:
     virtual void describe(SettingVisitor& visitor) = 0;
     virtual std::unique_ptr<Task> copy() const = 0;
     virtual Outline outline() const = 0;
-    virtual std::unique_ptr<Run> begin(const Seat& seat, const Stage& stage) const = 0;
+    virtual std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const = 0;
 };
 
 struct TaskType {

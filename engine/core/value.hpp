@@ -40,7 +40,7 @@ private:
     std::variant<std::monostate, std::int64_t, double, std::string> held_;
 };
 
-using Record = std::vector<Value>;
+using Row = std::vector<Value>;
 
 // A declared column of recorded data. The schema and the codebook follow from these.
 struct ColumnSpec {

@@ -32,7 +32,7 @@ Booth::Booth(const Machine& machine, const Equipment& equipment, bool pilot, con
               machine.screen),
       input_(window_, [this](const Press& press) { on_press(press); }),
       screen_width_px_(window_.screen_width_px()) {
-    stage_.key_labels = input_.local_labels();
+    apparatus_.key_labels = input_.local_labels();
     flips_.reserve(events_.size());
 }
 
@@ -83,7 +83,7 @@ FrameLock Booth::lock_frames() {
     const Nanoseconds dawdle = brisk / 4;
     const Nanoseconds dawdling = swap(30, dawdle);
     FrameLock lock = judge_frame_lock(flips, swaps_block(brisk, dawdling, dawdle));
-    stage_.refreshes_per_frame = lock.refreshes_per_frame;
+    apparatus_.refreshes_per_frame = lock.refreshes_per_frame;
     if (lock.fit()) {
         swapper_ = locked_swapper(window_.handle());  // without the reports still due
     } else {
@@ -95,21 +95,21 @@ FrameLock Booth::lock_frames() {
     return lock;
 }
 
-Stage Booth::set_stage(double degrees) {
+Apparatus Booth::set_apparatus(double degrees) {
     const Size size = input_.window_pixels();
-    stage_.width_px = size.width;
-    stage_.height_px = size.height;
+    apparatus_.width_px = size.width;
+    apparatus_.height_px = size.height;
     const int room = std::min(size.width, size.height);
-    stage_.pixels_per_degree = machine_.calibrated()
-                                   ? machine_.pixels_per_degree(pilot_ ? screen_width_px_ : size.width)
-                                   : room / std::max(uncalibrated_screen_degrees, degrees * 1.1);
-    if (degrees * stage_.pixels_per_degree > room) {
+    apparatus_.pixels_per_degree = machine_.calibrated()
+                                       ? machine_.pixels_per_degree(pilot_ ? screen_width_px_ : size.width)
+                                       : room / std::max(uncalibrated_screen_degrees, degrees * 1.1);
+    if (degrees * apparatus_.pixels_per_degree > room) {
         refuse(
             "the dots need {:.1f}°, but this {} is only {:.1f}° high at {} cm. Sit closer, or make the aperture "
             "smaller.",
-            degrees, pilot_ ? "window" : "screen", room / stage_.pixels_per_degree, *machine_.distance_cm);
+            degrees, pilot_ ? "window" : "screen", room / apparatus_.pixels_per_degree, *machine_.distance_cm);
     }
-    return stage_;
+    return apparatus_;
 }
 
 void Booth::begin(const Step& step, const Attempt& /*attempt*/, int /*first_frame*/) {
@@ -121,7 +121,7 @@ void Booth::begin(const Step& step, const Attempt& /*attempt*/, int /*first_fram
 
 void Booth::draw(const Scene& scene) {
     const Size size = input_.window_pixels();
-    renderer_->draw(scene, size, stage_.pixels_per_degree);
+    renderer_->draw(scene, size, apparatus_.pixels_per_degree);
     if (pilot_) renderer_->annotate("PILOT", size);
     if (equipment_.photodiode) Renderer::draw_patch(scene.patch_lit, size);
 }
@@ -131,7 +131,7 @@ void Booth::show(const Scene& scene) {
     if (scene.event == Event::response && awaiting_response_.exchange(false) && click_ns_ != 0)
         signal(Event::response, click_ns_);
     events_[frame_ % events_.size()] = scene.event == Event::response ? Event::none : scene.event;
-    for (int refresh = 0; refresh < stage_.refreshes_per_frame; ++refresh) {
+    for (int refresh = 0; refresh < apparatus_.refreshes_per_frame; ++refresh) {
         draw(scene);
         swapper_->swap(refresh == 0 ? frame_ : Swapper::repeat);
         if (refresh == 0) gather_flips();

@@ -33,7 +33,7 @@ public:
     // Measures the refresh for under two seconds, and locks to it. If that is unfit, frames are paced by a timer.
     FrameLock lock_frames();
     // Throws InputError if a stimulus this many degrees wide does not fit.
-    Stage set_stage(double degrees);
+    Apparatus set_apparatus(double degrees);
     const Window& window() const { return window_; }
 
     void begin(const Step& step, const Attempt& attempt, int first_frame) override;
@@ -56,7 +56,7 @@ private:
     Input input_;
     std::unique_ptr<Renderer> renderer_;
     std::unique_ptr<Swapper> swapper_;
-    Stage stage_;
+    Apparatus apparatus_;
     int screen_width_px_;
     int frame_ = 0;
     std::vector<Flip> flips_;

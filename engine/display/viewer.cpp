@@ -9,10 +9,10 @@ Viewer::Viewer()
     SDL_ShowCursor(SDL_ENABLE);
 }
 
-bool Viewer::show(const Scene& scene, const Stage& stage, const std::string& caption, bool opens_step) {
+bool Viewer::show(const Scene& scene, const Apparatus& apparatus, const std::string& caption, bool opens_step) {
     constexpr std::size_t most_kept = 1200;
     if (recent_.size() == most_kept) recent_.pop_front();
-    recent_.push_back({scene, stage.points(1), caption});
+    recent_.push_back({scene, apparatus.points(1), caption});
     skipping_ = skipping_ && !opens_step;
     for (behind_ = 0; behind_ >= 0 && !skipping_ && !closed_;) {
         draw();
@@ -36,7 +36,7 @@ void Viewer::draw() {
     const Size size = window_.pixels();
     renderer_.draw(
         frame.scene, size,
-        frame.points_per_degree * Stage{.width_px = size.width, .height_px = size.height}.pixels_per_point());
+        frame.points_per_degree * Apparatus{.width_px = size.width, .height_px = size.height}.pixels_per_point());
     renderer_.annotate(frame.caption + "  ·  Space pauses, ← → step, ↓ skips, Esc closes", size);
     swapper_->swap(Swapper::repeat);
 }

@@ -14,7 +14,7 @@ public:
     Viewer();
 
     // Returns when the next frame is wanted, or false once the window is closed.
-    bool show(const Scene& scene, const Stage& stage, const std::string& caption, bool opens_step);
+    bool show(const Scene& scene, const Apparatus& apparatus, const std::string& caption, bool opens_step);
     // Stays on the last frame until the window is closed.
     void linger();
 

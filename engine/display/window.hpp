@@ -14,7 +14,7 @@ struct Size {
     int height = 0;
 
     float pixels_per_point() const {
-        return static_cast<float>(Stage{.width_px = width, .height_px = height}.pixels_per_point());
+        return static_cast<float>(Apparatus{.width_px = width, .height_px = height}.pixels_per_point());
     }
 };
 

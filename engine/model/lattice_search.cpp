@@ -14,7 +14,7 @@ constexpr double peak_tolerance = 0.0002;
 
 }  // namespace
 
-void LatticeSearch::Lattice::lay(const Spot& low, const Spot& step, double guess) {
+void LatticeSearch::Lattice::lay(const UnitPoint& low, const UnitPoint& step, double guess) {
     const auto along = [&](int axis, int index) { return std::min(1.0, low[axis] + index * step[axis]); };
     probes.reserve(static_cast<std::size_t>(points[0]) * points[1] * points[2]);
     for (int k = 0; k < points[2]; ++k) {
@@ -38,7 +38,7 @@ void LatticeSearch::Lattice::each_neighbour(std::size_t index, Visit visit) cons
     }
 }
 
-bool LatticeSearch::Lattice::on_open_edge(const Spot& at) const {
+bool LatticeSearch::Lattice::on_open_edge(const UnitPoint& at) const {
     for (std::size_t axis = 0; axis < most_axes; ++axis) {
         const bool on_edge = at[axis] == probes.front().at[axis] || at[axis] == probes.back().at[axis];
         if (on_edge && at[axis] > 1e-12 && at[axis] < 1 - 1e-12) return true;
@@ -79,7 +79,7 @@ bool LatticeSearch::Lattice::tops_ridge(std::size_t index) const {
 }
 
 // Of the cell that holds `at`, in a lattice over the whole cube.
-const Probe& LatticeSearch::Lattice::highest_corner(const Spot& at) const {
+const Probe& LatticeSearch::Lattice::highest_corner(const UnitPoint& at) const {
     const Probe* best = nullptr;
     const unsigned corners = 1U << (most_axes - std::ranges::count(points, 1));
     for (unsigned corner = 0; corner < corners; ++corner) {
@@ -154,10 +154,10 @@ void LatticeSearch::climb_peaks() {
 }
 
 // Sixteen points at a time, or a multiple, spanning `cells` of the survey either way.
-LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const Spot& cells) const {
+LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const UnitPoint& cells) const {
     Lattice lattice;
-    Spot low{};
-    Spot step{};
+    UnitPoint low{};
+    UnitPoint step{};
     for (std::size_t axis = 0; axis < axes_; ++axis) {
         lattice.points[axis] = axes_ == 1 ? 16 : 4;
         const double width = std::min(1.0, 2 * cells[axis] * cell_[axis]);
@@ -172,7 +172,7 @@ LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const Spot& ce
 Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance, double enough, double rival) const {
     Probe best = start;
     Probe centre = start;
-    Spot cells{0.7, 0.7, 0.7};
+    UnitPoint cells{0.7, 0.7, 0.7};
     for (int round = 0; round < 60 && cells[0] > 1e-5 && best.height < enough && axes_ > 0; ++round) {
         Lattice lattice = around(centre, cells);
         measure(lattice.probes);
@@ -187,7 +187,7 @@ Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance
             continue;
         }
         const Quadratic shape(lattice.probes, axes_);
-        const Spot summit = shape.summit(shape.local(top.at), 3);
+        const UnitPoint summit = shape.summit(shape.local(top.at), 3);
         const bool inside = std::ranges::all_of(summit, [](double at) { return std::abs(at) < 1.001; });
         const double hope = shape.height(summit) + shape.misfit();
         const bool trusted = shape.misfit() < 5 * tolerance;
@@ -208,7 +208,7 @@ Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance
     return best;
 }
 
-LatticeSearch::Reach LatticeSearch::reach(const Lattice& lattice, const std::function<double(const Spot&)>& value,
+LatticeSearch::Reach LatticeSearch::reach(const Lattice& lattice, const std::function<double(const UnitPoint&)>& value,
                                           double floor) const {
     // Near a peak, the root of the drop is linear in the distance from it.
     const auto depth = [&](double height) { return std::sqrt(std::max(0.0, peak_.height - height)); };
@@ -216,7 +216,7 @@ LatticeSearch::Reach LatticeSearch::reach(const Lattice& lattice, const std::fun
     for (std::size_t index = 0; index < lattice.probes.size(); ++index) {
         const Probe& inside = lattice.probes[index];
         if (inside.height < floor) continue;
-        const auto consider = [&](const Spot& at) {
+        const auto consider = [&](const UnitPoint& at) {
             if (const double found = value(at); found > best.value) best = {found, at, &inside};
         };
         std::size_t neighbours = 0;
@@ -224,7 +224,7 @@ LatticeSearch::Reach LatticeSearch::reach(const Lattice& lattice, const std::fun
             ++neighbours;
             if (outside.height >= floor) return;
             const double share = (depth(floor) - depth(inside.height)) / (depth(outside.height) - depth(inside.height));
-            Spot crossing{};
+            UnitPoint crossing{};
             for (std::size_t axis = 0; axis < axes_; ++axis)
                 crossing[axis] = inside.at[axis] + share * (outside.at[axis] - inside.at[axis]);
             consider(crossing);
@@ -234,7 +234,7 @@ LatticeSearch::Reach LatticeSearch::reach(const Lattice& lattice, const std::fun
     return best;
 }
 
-double LatticeSearch::furthest(const std::function<double(const Spot&)>& value, double most, double floor) const {
+double LatticeSearch::furthest(const std::function<double(const UnitPoint&)>& value, double most, double floor) const {
     double found = value(peak_.at);
     Probe inside = peak_;
     Probe centre = peak_;

@@ -11,10 +11,10 @@ namespace stakes {
 
 // A global search of the unit cube, for likelihoods that are cheap to evaluate many points at a time.
 constexpr std::size_t most_axes = 3;
-using Spot = std::array<double, most_axes>;
+using UnitPoint = std::array<double, most_axes>;
 
 struct Probe {
-    Spot at{};
+    UnitPoint at{};
     double height = -infinity;
     double inner = 0;  // a parameter that the measure solves for by itself: a guess going in, its best value coming out
     double curvature = 0;
@@ -34,7 +34,7 @@ public:
     std::span<const Probe> survey() const { return survey_.probes; }
 
     // The largest `value` anywhere that the height reaches `floor`: one end of a profile interval.
-    double furthest(const std::function<double(const Spot&)>& value, double most, double floor) const;
+    double furthest(const std::function<double(const UnitPoint&)>& value, double most, double floor) const;
 
     // Climbs another measure from `start`, until no more than `tolerance` is left to gain or a height reaches `enough`.
     Probe climb(const Measure& measure, Probe start, double tolerance, double enough = infinity,
@@ -45,29 +45,29 @@ private:
         std::array<int, most_axes> points{1, 1, 1};
         std::vector<Probe> probes;
 
-        void lay(const Spot& low, const Spot& step, double guess);
+        void lay(const UnitPoint& low, const UnitPoint& step, double guess);
         template <class Visit>
         void each_neighbour(std::size_t index, Visit visit) const;
-        bool on_open_edge(const Spot& at) const;
+        bool on_open_edge(const UnitPoint& at) const;
         bool is_peak(std::size_t index) const;
         double crest(std::size_t index) const;
         bool tops_ridge(std::size_t index) const;
-        const Probe& highest_corner(const Spot& at) const;
+        const Probe& highest_corner(const UnitPoint& at) const;
     };
     struct Reach {
         double value = -infinity;
-        Spot at{};
+        UnitPoint at{};
         const Probe* inside = nullptr;
     };
 
     void lay_survey(std::span<const int> points);
     void climb_peaks();
-    Lattice around(const Probe& centre, const Spot& cells) const;
-    Reach reach(const Lattice& lattice, const std::function<double(const Spot&)>& value, double floor) const;
+    Lattice around(const Probe& centre, const UnitPoint& cells) const;
+    Reach reach(const Lattice& lattice, const std::function<double(const UnitPoint&)>& value, double floor) const;
 
     std::size_t axes_;
     Measure measure_;
-    Spot cell_{};
+    UnitPoint cell_{};
     Lattice survey_;
     Probe peak_;
 };

@@ -10,7 +10,7 @@ Quadratic::Quadratic(std::span<const Probe> probes, std::size_t axes) : axes_(ax
         half_[axis] = (probes.back().at[axis] - probes.front().at[axis]) / 2;
         middle_[axis] = probes.front().at[axis] + half_[axis];
     }
-    std::array<Spot, 64> spots;
+    std::array<UnitPoint, 64> spots;
     const auto count = static_cast<double>(probes.size());
     double second = 0;
     double fourth = 0;
@@ -34,37 +34,37 @@ Quadratic::Quadratic(std::span<const Probe> probes, std::size_t axes) : axes_(ax
         misfit_ = std::max(misfit_, std::abs(height(spots[at]) - probes[at].height));
 }
 
-Spot Quadratic::local(const Spot& at) const {
-    Spot found{};
+UnitPoint Quadratic::local(const UnitPoint& at) const {
+    UnitPoint found{};
     for (std::size_t axis = 0; axis < axes_; ++axis) found[axis] = (at[axis] - middle_[axis]) / half_[axis];
     return found;
 }
 
-Spot Quadratic::global(const Spot& local) const {
-    Spot found{};
+UnitPoint Quadratic::global(const UnitPoint& local) const {
+    UnitPoint found{};
     for (std::size_t axis = 0; axis < axes_; ++axis) found[axis] = middle_[axis] + local[axis] * half_[axis];
     return found;
 }
 
-double Quadratic::slope(const Spot& local, std::size_t axis) const {
+double Quadratic::slope(const UnitPoint& local, std::size_t axis) const {
     double sum = linear_[axis];
     for (std::size_t other = 0; other < axes_; ++other) sum += curve_[axis][other] * local[other];
     return sum;
 }
 
-double Quadratic::height(const Spot& local) const {
+double Quadratic::height(const UnitPoint& local) const {
     double sum = level_;
     for (std::size_t axis = 0; axis < axes_; ++axis) sum += local[axis] * (linear_[axis] + slope(local, axis)) / 2;
     return sum;
 }
 
-double Quadratic::fall(const Spot& local, std::size_t axis) const {
+double Quadratic::fall(const UnitPoint& local, std::size_t axis) const {
     return std::abs(slope(local, axis)) + std::abs(curve_[axis][axis]) / 2;
 }
 
-Spot Quadratic::summit(Spot from, double reach) const {
-    const Spot least = local({});
-    const Spot most = local({1, 1, 1});
+UnitPoint Quadratic::summit(UnitPoint from, double reach) const {
+    const UnitPoint least = local({});
+    const UnitPoint most = local({1, 1, 1});
     double moved = 1;
     for (int sweep = 0; sweep < 200 && moved > 1e-3; ++sweep) {
         moved = 0;

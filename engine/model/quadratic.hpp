@@ -10,24 +10,24 @@ public:
     // The probes are evenly spaced, the first axis running fastest.
     Quadratic(std::span<const Probe> probes, std::size_t axes);
 
-    Spot local(const Spot& at) const;
-    Spot global(const Spot& local) const;
-    double height(const Spot& local) const;
+    UnitPoint local(const UnitPoint& at) const;
+    UnitPoint global(const UnitPoint& local) const;
+    double height(const UnitPoint& local) const;
     // The highest point within `reach` of the middle and inside the unit cube, climbing from `from`.
-    Spot summit(Spot from, double reach) const;
+    UnitPoint summit(UnitPoint from, double reach) const;
     // How far the height falls within one unit of a point, along an axis.
-    double fall(const Spot& local, std::size_t axis) const;
+    double fall(const UnitPoint& local, std::size_t axis) const;
     double misfit() const { return misfit_; }
 
 private:
-    double slope(const Spot& local, std::size_t axis) const;
+    double slope(const UnitPoint& local, std::size_t axis) const;
 
     std::size_t axes_;
-    Spot middle_{};
-    Spot half_{};
+    UnitPoint middle_{};
+    UnitPoint half_{};
     double level_ = 0;
-    Spot linear_{};
-    std::array<Spot, most_axes> curve_{};
+    UnitPoint linear_{};
+    std::array<UnitPoint, most_axes> curve_{};
     double misfit_ = 0;
 };
 

@@ -20,22 +20,22 @@ std::unique_ptr<Step> as_form(std::unique_ptr<Step> step, std::string_view phase
 
 }  // namespace
 
-Agenda::Agenda(const Sitting& sitting) : sitting_(&sitting), study_(sitting.study) {
-    seat_.place = sitting.assignment.place;
-    seat_.money = study_->pay.money;
-    seat_.turn_page = fill(study_->words.turn_page, {{"key", sitting.stage.label(Key::space)}});
+Agenda::Agenda(const SessionSetup& setup) : setup_(&setup), study_(setup.study) {
+    context_.place = setup.assignment.place;
+    context_.money = study_->pay.money;
+    context_.turn_page = fill(study_->words.turn_page, {{"key", setup.apparatus.label(Key::space)}});
     std::vector<int> order(study_->tasks.size());
     std::iota(order.begin(), order.end(), 0);
     if (study_->order != "fixed")
-        order = balanced_order(study_->seed, "tasks", seat_.place, static_cast<int>(order.size()));
-    const Condition& condition = study_->condition(sitting.assignment.condition);
+        order = balanced_order(study_->seed, "tasks", context_.place, static_cast<int>(order.size()));
+    const Condition& condition = study_->condition(setup.assignment.condition);
     for (const int index : order) {
         const StudyTask& task = study_->tasks[index];
-        seat_.study_seed = study_->task_seed(task);
-        seat_.session_seed = hash(task.name, sitting.seed);
-        parts_.push_back({&task, condition.tasks[index]->begin(seat_, sitting.stage)});
+        context_.study_seed = study_->task_seed(task);
+        context_.session_seed = hash(task.name, setup.seed);
+        parts_.push_back({&task, condition.tasks[index]->begin(context_, setup.apparatus)});
     }
-    for (const Attempt& attempt : sitting.history) add(attempt);
+    for (const Attempt& attempt : setup.history) add(attempt);
     if (consented_ == false) consented_.reset();  // someone who comes back is asked again
 }
 
@@ -50,12 +50,12 @@ std::unique_ptr<Step> Agenda::next(Attempt& attempt) {
 
 std::unique_ptr<Step> Agenda::page(std::string text, std::function<void()> on_turned) {
     on_turned_ = std::move(on_turned);
-    return std::make_unique<Page>(std::move(text), seat_.turn_page);
+    return std::make_unique<Page>(std::move(text), context_.turn_page);
 }
 
 std::unique_ptr<Step> Agenda::opening(Attempt& attempt) {
     // Simulated participants have no age to give, and nothing to consent to.
-    if (!sitting_->stage.visible) return nullptr;
+    if (!setup_->apparatus.visible) return nullptr;
     const SessionWords& words = study_->words;
     if (!study_->consent.empty() && !consented_) {
         if (consent_pages_ < study_->consent.size())
@@ -76,10 +76,10 @@ std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
     attempt.task = part.task->name;
     std::unique_ptr<Step> step = part.run->next(attempt.step);
     // The quiz follows the instructions, which may follow a check. Version 1 put it before the first trial of any kind.
-    const bool instructed = sitting_->stage.version == 1
+    const bool instructed = setup_->apparatus.version == 1
                                 ? step->trial > 0
                                 : step->opens_block || step->phase == phase::practice || step->phase == phase::main;
-    if (sitting_->stage.visible && instructed) {
+    if (setup_->apparatus.visible && instructed) {
         const SessionWords& words = study_->words;
         if (part.explanation) {
             return page(fill(words.wrong_answer, {{"explanation", *part.explanation}}),
@@ -109,11 +109,11 @@ std::unique_ptr<Step> Agenda::ending() {
             return page(study_->debrief[debrief_pages_], [this] { ++debrief_pages_; });
         Names results;
         for (const Part& part : parts_) results.push_back(part.run->summary());
-        text = fill(words.closing, {{"results", join(results, "\n\n")}, {"pay", seat_.as_money(standing().pay)}});
+        text = fill(words.closing, {{"results", join(results, "\n\n")}, {"pay", context_.as_money(progress().pay)}});
     }
     on_turned_ = [this] { closed_ = true; };
-    return std::make_unique<ClosingNotice>(text, sitting_->pilot ? seat_.turn_page : words.closing_footer,
-                                           sitting_->pilot);
+    return std::make_unique<ClosingNotice>(text, setup_->pilot ? context_.turn_page : words.closing_footer,
+                                           setup_->pilot);
 }
 
 void Agenda::add(const Attempt& attempt) {
@@ -136,7 +136,7 @@ void Agenda::add(const Attempt& attempt) {
     }
 }
 
-Standing Agenda::standing() const {
+Progress Agenda::progress() const {
     double earned = 0;
     for (const Part& part : parts_) earned += part.run->money();
     return {trials_, study_->pay.total(earned),

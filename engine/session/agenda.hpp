@@ -3,20 +3,20 @@
 #include <functional>
 
 #include "engine/session/recorder.hpp"
-#include "engine/session/sitting.hpp"
+#include "engine/session/setup.hpp"
 
 namespace stakes {
 
 // The order of a session: consent, questions, each task with its quiz, debrief, closing screen.
 class Agenda {
 public:
-    explicit Agenda(const Sitting& sitting);
+    explicit Agenda(const SessionSetup& setup);
 
     // Null after the closing screen. Fills in the attempt's task and type.
     std::unique_ptr<Step> next(Attempt& attempt);
     void add(const Attempt& attempt);
-    Standing standing() const;
-    const std::string& turn_page() const { return seat_.turn_page; }
+    Progress progress() const;
+    const std::string& turn_page() const { return context_.turn_page; }
 
 private:
     struct Part {
@@ -31,9 +31,9 @@ private:
     std::unique_ptr<Step> ending();
     std::unique_ptr<Step> page(std::string text, std::function<void()> on_turned);
 
-    const Sitting* sitting_;
+    const SessionSetup* setup_;
     const Study* study_;
-    Seat seat_;
+    TaskContext context_;
     std::vector<Part> parts_;
     std::function<void()> on_turned_;  // of the agenda's own page, while one is up
     std::size_t consent_pages_ = 0;

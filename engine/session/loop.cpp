@@ -9,15 +9,15 @@
 namespace stakes {
 namespace {
 
-enum class Parting { over, pause, escape, closed };
+enum class StepExit { over, pause, escape, closed };
 
 class Loop {
 public:
-    Loop(const Sitting& sitting, Display& display, Recorder& recorder)
-        : sitting_(&sitting), display_(&display), recorder_(&recorder), agenda_(sitting) {
-        attempt_.step = sitting.first_step - 1;
-        if (!sitting.stage.visible) return;
-        task_keys_ = sitting.study->task_keys(sitting.study->condition(sitting.assignment.condition));
+    Loop(const SessionSetup& setup, Display& display, Recorder& recorder)
+        : setup_(&setup), display_(&display), recorder_(&recorder), agenda_(setup) {
+        attempt_.step = setup.first_step - 1;
+        if (!setup.apparatus.visible) return;
+        task_keys_ = setup.study->task_keys(setup.study->condition(setup.assignment.condition));
         // Room for the longest trial that settings allow, so that nothing is allocated while dots run.
         attempt_.journal.reserve(1 << 18);
         attempt_.presses.reserve(1024);
@@ -27,29 +27,29 @@ public:
         scene_.boxes.reserve(64);
     }
 
-    Standing run() {
-        Parting parting = Parting::over;
-        while (parting != Parting::closed && !stop_) {
-            const std::unique_ptr<Step> step = next(parting);
+    Progress run() {
+        StepExit exit = StepExit::over;
+        while (exit != StepExit::closed && !stop_) {
+            const std::unique_ptr<Step> step = next(exit);
             if (!step) break;
-            parting = attempt(*step);
+            exit = attempt(*step);
         }
-        return agenda_.standing();
+        return agenda_.progress();
     }
 
 private:
-    std::unique_ptr<Step> next(Parting parting) {
+    std::unique_ptr<Step> next(StepExit exit) {
         ++attempt_.step;
         attempt_.task.clear();
         attempt_.type.clear();
-        const SessionWords& words = sitting_->study->words;
-        if (parting == Parting::escape) return std::make_unique<StopQuestion>(words, sitting_->stage, stop_);
-        if (calls_for_pause(tick_.situation) && !agenda_.standing().complete)
+        const SessionWords& words = setup_->study->words;
+        if (exit == StepExit::escape) return std::make_unique<StopQuestion>(words, setup_->apparatus, stop_);
+        if (calls_for_pause(tick_.situation) && !agenda_.progress().complete)
             return std::make_unique<PauseNotice>(words, agenda_.turn_page());
         return agenda_.next(attempt_);
     }
 
-    Parting attempt(Step& step) {
+    StepExit attempt(Step& step) {
         attempt_.phase = step.phase;
         attempt_.trial = step.trial;
         attempt_.outcome = outcome::interrupted;
@@ -58,17 +58,17 @@ private:
         attempt_.frames.clear();
         attempt_.triggers.clear();
         JournalWriter journal(attempt_.journal);
-        recorder_->save(attempt_, Moment::began, agenda_.standing());
+        recorder_->save(attempt_, SavePoint::began, agenda_.progress());
         display_->begin(step, attempt_, frame_);
 
-        const Parting parting = frames(step, journal);
-        if (parting == Parting::over && step.phase == phase::page) agenda_.add(attempt_);
+        const StepExit exit = frames(step, journal);
+        if (exit == StepExit::over && step.phase == phase::page) agenda_.add(attempt_);
         display_->collect(attempt_.triggers);
-        recorder_->save(attempt_, Moment::ended, agenda_.standing());
-        return parting;
+        recorder_->save(attempt_, SavePoint::ended, agenda_.progress());
+        return exit;
     }
 
-    Parting frames(Step& step, JournalWriter& journal) {
+    StepExit frames(Step& step, JournalWriter& journal) {
         const int first_frame = frame_;
         tick_.frame = 0;
         tick_.presses.clear();
@@ -82,14 +82,15 @@ private:
             if (!recorded && !attempt_.record.empty()) {
                 recorded = true;
                 agenda_.add(attempt_);
-                recorder_->save(attempt_, Moment::recorded, agenda_.standing());
+                recorder_->save(attempt_, SavePoint::recorded, agenda_.progress());
             }
-            if (!going) return Parting::over;
-            if (tick_.situation.closed) return Parting::closed;
-            if (escaped) return Parting::escape;
-            if (calls_for_pause(tick_.situation) && !step.busy() && !agenda_.standing().complete) return Parting::pause;
+            if (!going) return StepExit::over;
+            if (tick_.situation.closed) return StepExit::closed;
+            if (escaped) return StepExit::escape;
+            if (calls_for_pause(tick_.situation) && !step.busy() && !agenda_.progress().complete)
+                return StepExit::pause;
             const Step& shown = cover ? *cover : step;
-            if (sitting_->stage.visible) {
+            if (setup_->apparatus.visible) {
                 scene_.clear();
                 shown.draw(scene_);
                 journal.scene(scene_.digest());
@@ -103,7 +104,7 @@ private:
     // waiting until the participant is back to see it.
     void cover_while_stuck(std::optional<PauseNotice>& cover) {
         if (!cover && tick_.situation.unsaved && tick_.situation.disk_trouble)
-            cover.emplace(sitting_->study->words, agenda_.turn_page());
+            cover.emplace(setup_->study->words, agenda_.turn_page());
         if (cover && !cover->step(tick_, attempt_)) cover.reset();
         if (cover) tick_.situation.unsaved = true;
     }
@@ -113,7 +114,7 @@ private:
         tick_.flips.clear();
         display_->read(tick_);
         recorder_->report(tick_.situation);
-        if (sitting_->stage.visible) {
+        if (setup_->apparatus.visible) {
             // Whatever else a participant types is none of the study's business.
             std::erase_if(tick_.presses, [&](const Press& press) {
                 return press.key != Key::escape && !is_task_key(press.key) && !step.wants(press.key);
@@ -130,7 +131,7 @@ private:
 
     bool is_task_key(Key key) const { return std::ranges::find(task_keys_, key) != task_keys_.end(); }
 
-    const Sitting* sitting_;
+    const SessionSetup* setup_;
     Display* display_;
     Recorder* recorder_;
     Agenda agenda_;
@@ -144,8 +145,8 @@ private:
 
 }  // namespace
 
-Standing play(const Sitting& sitting, Display& display, Recorder& recorder) {
-    return Loop(sitting, display, recorder).run();
+Progress play(const SessionSetup& setup, Display& display, Recorder& recorder) {
+    return Loop(setup, display, recorder).run();
 }
 
 }  // namespace stakes

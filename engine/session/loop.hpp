@@ -2,11 +2,11 @@
 
 #include "engine/session/display.hpp"
 #include "engine/session/recorder.hpp"
-#include "engine/session/sitting.hpp"
+#include "engine/session/setup.hpp"
 
 namespace stakes {
 
 // The one loop: people, simulated participants and journals all play through it.
-Standing play(const Sitting& sitting, Display& display, Recorder& recorder);
+Progress play(const SessionSetup& setup, Display& display, Recorder& recorder);
 
 }  // namespace stakes

@@ -19,8 +19,8 @@ void PauseNotice::draw(Scene& scene) const {
     draw_page(scene, now_.disk_trouble ? words_->disk_trouble : words_->held, "");
 }
 
-StopQuestion::StopQuestion(const SessionWords& words, const Stage& stage, bool& stop)
-    : Page(words.stop, fill(words.stop_keys, {{"yes", stage.label(Key::y)}, {"no", stage.label(Key::n)}})),
+StopQuestion::StopQuestion(const SessionWords& words, const Apparatus& apparatus, bool& stop)
+    : Page(words.stop, fill(words.stop_keys, {{"yes", apparatus.label(Key::y)}, {"no", apparatus.label(Key::n)}})),
       stop_(&stop) {
     phase = phase::pause;
 }

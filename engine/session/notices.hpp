@@ -23,7 +23,7 @@ private:
 
 class StopQuestion : public Page {
 public:
-    StopQuestion(const SessionWords& words, const Stage& stage, bool& stop);
+    StopQuestion(const SessionWords& words, const Apparatus& apparatus, bool& stop);
     bool step(const Tick& tick, Attempt& attempt) override;
     bool answered_by(Key key) const override { return key == Key::y || key == Key::n || key == Key::escape; }
     bool busy() const override { return true; }

@@ -12,7 +12,7 @@ namespace {
 
 struct Over {};
 
-std::string spelt(const Record& record) {
+std::string spelt(const Row& record) {
     Names cells;
     for (const Value& value : record) cells.push_back(value.text());
     return join(cells);
@@ -20,16 +20,16 @@ std::string spelt(const Record& record) {
 
 class Replayer : public Display, public Recorder {
 public:
-    Replayer(std::span<const Attempt> stored, Onlooker onlooker) : left_(stored), onlooker_(std::move(onlooker)) {}
+    Replayer(std::span<const Attempt> stored, FrameObserver observer) : left_(stored), observer_(std::move(observer)) {}
 
-    Replayed run(const Sitting& sitting) {
-        version_ = sitting.stage.version;
+    Replayed run(const SessionSetup& setup) {
+        version_ = setup.apparatus.version;
         try {
-            play(sitting, *this, *this);
+            play(setup, *this, *this);
         } catch (const DamagedJournal& damage) {
             mismatch(damage.what());
         } catch (const Over&) {
-            if (stopped_by_onlooker_) return result_;
+            if (stopped_by_observer_) return result_;
         }
         if (!left_.empty())
             mismatch(fmt::format("{} after this one could not be reached", counted(left_.size(), "stored step")));
@@ -59,8 +59,8 @@ public:
         if (journal_.scene() != scene.digest() && !std::exchange(scene_differed_, true)) {
             mismatch(fmt::format("frame {} is not the scene that was shown", frame_));
         }
-        stopped_by_onlooker_ = onlooker_ && !onlooker_(*stored_, frame_, scene);
-        if (stopped_by_onlooker_) throw Over();
+        stopped_by_observer_ = observer_ && !observer_(*stored_, frame_, scene);
+        if (stopped_by_observer_) throw Over();
     }
 
     void read(Tick& tick) override {
@@ -71,8 +71,8 @@ public:
         if (tick.frame != ++last_frame_) throw DamagedJournal("the journal skips a frame");
     }
 
-    void save(const Attempt& /*attempt*/, Moment moment, const Standing& /*standing*/) override {
-        if (moment != Moment::ended) return;
+    void save(const Attempt& /*attempt*/, SavePoint point, const Progress& /*progress*/) override {
+        if (point != SavePoint::ended) return;
         if (!journal_.empty()) mismatch("the journal goes on after the step has ended");
         compare();
     }
@@ -110,7 +110,7 @@ private:
     }
 
     std::span<const Attempt> left_;
-    Onlooker onlooker_;
+    FrameObserver observer_;
     const Attempt* stored_ = nullptr;
     const Attempt* live_ = nullptr;
     JournalReader journal_;
@@ -119,13 +119,13 @@ private:
     int frame_ = 0;
     int last_frame_ = 0;
     bool scene_differed_ = false;
-    bool stopped_by_onlooker_ = false;
+    bool stopped_by_observer_ = false;
 };
 
 }  // namespace
 
-Replayed replay(const Sitting& sitting, std::span<const Attempt> stored, const Onlooker& onlooker) {
-    return Replayer(stored, onlooker).run(sitting);
+Replayed replay(const SessionSetup& setup, std::span<const Attempt> stored, const FrameObserver& observer) {
+    return Replayer(stored, observer).run(setup);
 }
 
 }  // namespace stakes

@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "engine/session/sitting.hpp"
+#include "engine/session/setup.hpp"
 
 namespace stakes {
 
 // Hears of each recomputed frame, counted from 1 within its step. Returning false ends the replay.
-using Onlooker = std::function<bool(const Attempt& step, int frame, const Scene& scene)>;
+using FrameObserver = std::function<bool(const Attempt& step, int frame, const Scene& scene)>;
 
 struct Replayed {
     std::size_t frames = 0;
@@ -16,6 +16,6 @@ struct Replayed {
 };
 
 // Plays the stored steps of one sitting again from their journals, and compares every scene, record, flip and press.
-Replayed replay(const Sitting& sitting, std::span<const Attempt> stored, const Onlooker& onlooker = nullptr);
+Replayed replay(const SessionSetup& setup, std::span<const Attempt> stored, const FrameObserver& observer = nullptr);
 
 }  // namespace stakes

@@ -48,8 +48,8 @@ private:
 struct TrialKeeper : Recorder {
     std::vector<Attempt> trials;
 
-    void save(const Attempt& attempt, Moment moment, const Standing& /*standing*/) override {
-        if (moment != Moment::recorded) return;
+    void save(const Attempt& attempt, SavePoint point, const Progress& /*progress*/) override {
+        if (point != SavePoint::recorded) return;
         trials.push_back(
             {attempt.step, attempt.task, attempt.type, attempt.phase, attempt.trial, attempt.outcome, attempt.record});
     }
@@ -61,9 +61,9 @@ SimulatedSession simulate(const Study& study, const Assignment& assignment, std:
                           const Players& players) {
     SimulatedDisplay display(players);
     TrialKeeper keeper;
-    const Standing standing =
-        play({.study = &study, .assignment = assignment, .seed = seed, .stage = {.visible = false}}, display, keeper);
-    return {std::move(keeper.trials), standing};
+    const Progress progress = play(
+        {.study = &study, .assignment = assignment, .seed = seed, .apparatus = {.visible = false}}, display, keeper);
+    return {std::move(keeper.trials), progress};
 }
 
 }  // namespace stakes

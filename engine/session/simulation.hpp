@@ -3,7 +3,7 @@
 #include <map>
 
 #include "engine/session/recorder.hpp"
-#include "engine/session/sitting.hpp"
+#include "engine/session/setup.hpp"
 
 namespace stakes {
 
@@ -11,7 +11,7 @@ using Players = std::map<std::string, std::unique_ptr<Player>, std::less<>>;  //
 
 struct SimulatedSession {
     std::vector<Attempt> trials;
-    Standing standing;
+    Progress progress;
 };
 
 // Plays a whole session through the real loop, drawing nothing and skipping from one event to the next.

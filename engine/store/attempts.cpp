@@ -21,7 +21,7 @@ TimeSource source_named(std::string_view name) {
 }  // namespace
 
 void save_records(Store& store, std::int64_t session, std::span<const Attempt> attempts) {
-    Record row;
+    Row row;
     for (const TaskType& type : store.schema().types) {
         const std::size_t width = 6 + type.columns.size();
         const std::string sql = fmt::format("REPLACE INTO {}_attempts VALUES ({})", type.name, placeholders(width));
@@ -69,7 +69,7 @@ std::vector<Attempt> load_records(Store& store, std::int64_t session) {
                                                quoted_list(names_of(type.columns)), type.name),
                                    {session});
         for (std::size_t index = 0; index < table.rows(); ++index) {
-            const Record row = table.row(index);
+            const Row row = table.row(index);
             attempts.push_back({row[0].integer(),
                                 row[1].text(),
                                 type.name,
@@ -88,7 +88,7 @@ std::vector<Attempt> load_steps(Store& store, std::int64_t session) {
     const auto each_row = [&](const char* sql, const auto& take) {
         const Table table = store.database().query(sql, {session});
         for (std::size_t index = 0; index < table.rows(); ++index) {
-            const Record row = table.row(index);
+            const Row row = table.row(index);
             Attempt& step = steps[row[0].integer()];
             step.step = row[0].integer();
             take(step, row);
@@ -96,17 +96,17 @@ std::vector<Attempt> load_steps(Store& store, std::int64_t session) {
     };
     for (Attempt& recorded : load_records(store, session)) steps[recorded.step] = std::move(recorded);
     each_row("SELECT step, task, phase, trial, journal FROM steps WHERE session = ?",
-             [](Attempt& step, const Record& row) {
+             [](Attempt& step, const Row& row) {
                  if (step.record.empty()) step = {step.step, row[1].text(), "", row[2].text(), row[3].integer()};
                  step.journal = row[4].text();
              });
     each_row("SELECT step, key, time_ns, accepted FROM key_presses WHERE session = ? ORDER BY step, press",
-             [](Attempt& step, const Record& row) {
+             [](Attempt& step, const Row& row) {
                  step.presses.push_back({row[1].text() == key_name(Key::click) ? Key::click : key_named(row[1].text()),
                                          row[2].whole(), row[3].whole() == 1});
              });
     each_row("SELECT step, frame, flip_ns, source, signal_dots FROM step_frames WHERE session = ? ORDER BY step, frame",
-             [](Attempt& step, const Record& row) {
+             [](Attempt& step, const Row& row) {
                  step.frames.push_back(
                      {row[1].integer(), {0, row[2].whole(), source_named(row[3].text())}, row[4].integer()});
              });

@@ -62,7 +62,7 @@ sqlite3_stmt* Database::prepare(const std::string& sql) {
     return kept.get();
 }
 
-void Database::run(sqlite3_stmt* statement, const Record& parameters, Table* into) {
+void Database::run(sqlite3_stmt* statement, const Row& parameters, Table* into) {
     // An unfinished statement would keep the file locked.
     const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(statement, sqlite3_reset);
     int index = 0;
@@ -97,9 +97,9 @@ void Database::run(sqlite3_stmt* statement, const Record& parameters, Table* int
     check(code);
 }
 
-void Database::execute(const std::string& sql, const Record& parameters) { run(prepare(sql), parameters, nullptr); }
+void Database::execute(const std::string& sql, const Row& parameters) { run(prepare(sql), parameters, nullptr); }
 
-void Database::append(Table& table, const std::string& sql, const Record& parameters) {
+void Database::append(Table& table, const std::string& sql, const Row& parameters) {
     sqlite3_stmt* statement = prepare(sql);
     for (auto at = static_cast<int>(table.columns.size()); at < sqlite3_column_count(statement); ++at) {
         table.columns.emplace_back(sqlite3_column_name(statement, at));
@@ -107,18 +107,18 @@ void Database::append(Table& table, const std::string& sql, const Record& parame
     run(statement, parameters, &table);
 }
 
-Table Database::query(const std::string& sql, const Record& parameters) {
+Table Database::query(const std::string& sql, const Row& parameters) {
     Table table;
     append(table, sql, parameters);
     return table;
 }
 
-Value Database::first(const std::string& sql, const Record& parameters) {
+Value Database::first(const std::string& sql, const Row& parameters) {
     const Table table = query(sql, parameters);
     return table.rows() == 0 ? Value() : table.columns[0].value(0);
 }
 
-void Database::insert(std::string_view table, const Names& columns, const Record& values) {
+void Database::insert(std::string_view table, const Names& columns, const Row& values) {
     execute(fmt::format("INSERT INTO {} ({}) VALUES ({})", table, quoted_list(columns), placeholders(values.size())),
             values);
 }

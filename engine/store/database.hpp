@@ -19,11 +19,11 @@ public:
     Database(const Path& file, bool create);
 
     void script(const std::string& sql);
-    void execute(const std::string& sql, const Record& parameters = {});
-    Table query(const std::string& sql, const Record& parameters = {});
-    void append(Table& table, const std::string& sql, const Record& parameters);
-    Value first(const std::string& sql, const Record& parameters = {});
-    void insert(std::string_view table, const Names& columns, const Record& values);
+    void execute(const std::string& sql, const Row& parameters = {});
+    Table query(const std::string& sql, const Row& parameters = {});
+    void append(Table& table, const std::string& sql, const Row& parameters);
+    Value first(const std::string& sql, const Row& parameters = {});
+    void insert(std::string_view table, const Names& columns, const Row& values);
 
     // All or nothing. It takes the write lock at once, so that it cannot fail halfway for want of it.
     void transaction(const std::function<void()>& body) { between("BEGIN IMMEDIATE", body); }
@@ -40,7 +40,7 @@ private:
     };
 
     sqlite3_stmt* prepare(const std::string& sql);
-    void run(sqlite3_stmt* statement, const Record& parameters, Table* into);
+    void run(sqlite3_stmt* statement, const Row& parameters, Table* into);
     void check(int code) const;
     void between(const std::string& begin, const std::function<void()>& body);
 

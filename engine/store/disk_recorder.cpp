@@ -25,12 +25,12 @@ DiskRecorder::~DiskRecorder() {
     wake_.notify_one();
 }
 
-void DiskRecorder::save(const Attempt& attempt, Moment /*moment*/, const Standing& standing) {
+void DiskRecorder::save(const Attempt& attempt, SavePoint /*point*/, const Progress& progress) {
     Attempt copy = attempt;
     {
         const std::scoped_lock lock(guard_);
         waiting_.push_back(std::move(copy));
-        standing_ = standing;
+        progress_ = progress;
         ++handed_;
     }
     wake_.notify_one();
@@ -48,13 +48,13 @@ void DiskRecorder::write_until_closed() {
         std::unique_lock lock(guard_);
         if (!failing_) wake_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
         std::ranges::move(std::exchange(waiting_, {}), std::back_inserter(held));
-        const std::optional<Standing> standing = standing_;
+        const std::optional<Progress> progress = progress_;
         last = closing_;
         lock.unlock();
 
         writing_since_ = now_ns();
         try {
-            if (standing) commit(held, *standing, last);
+            if (progress) commit(held, *progress, last);
             saved_ += std::exchange(held, {}).size();
             if (failing_.exchange(false)) tell_("Everything is saved again.");
         } catch (const std::exception& error) {
@@ -67,13 +67,13 @@ void DiskRecorder::write_until_closed() {
     }
 }
 
-void DiskRecorder::commit(const std::vector<Attempt>& attempts, const Standing& standing, bool last) {
+void DiskRecorder::commit(const std::vector<Attempt>& attempts, const Progress& progress, bool last) {
     store_->database().transaction([&] {
         for (const Attempt& attempt : attempts) save_step(*store_, session_, attempt);
         store_->database().execute(
             fmt::format("UPDATE sessions SET trials = ?, pay = ?, status = ?, saved_at = {} WHERE id = ?", sql_now),
-            {standing.trials, standing.pay,
-             standing.complete ? status::complete
+            {progress.trials, progress.pay,
+             progress.complete ? status::complete
              : last            ? status::stopped
                                : status::running,
              session_});

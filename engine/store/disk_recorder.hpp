@@ -23,12 +23,12 @@ public:
     // Returns only when everything is saved, and the session is marked stopped unless it is complete.
     ~DiskRecorder() override;
 
-    void save(const Attempt& attempt, Moment moment, const Standing& standing) override;
+    void save(const Attempt& attempt, SavePoint point, const Progress& progress) override;
     void report(Situation& situation) const override;
 
 private:
     void write_until_closed();
-    void commit(const std::vector<Attempt>& attempts, const Standing& standing, bool last);
+    void commit(const std::vector<Attempt>& attempts, const Progress& progress, bool last);
 
     Store* store_;
     std::int64_t session_;
@@ -36,7 +36,7 @@ private:
     std::mutex guard_;  // never held during a write
     std::condition_variable wake_;
     std::vector<Attempt> waiting_;
-    std::optional<Standing> standing_;
+    std::optional<Progress> progress_;
     bool closing_ = false;
     std::atomic<std::size_t> handed_ = 0;
     std::atomic<std::size_t> saved_ = 0;

@@ -8,17 +8,17 @@ void save_fit(Store& store, std::int64_t session, const std::string& task, const
     Database& database = store.database();
     Names columns{"session",         "participant",    "task",     "model", "version",     "trials",
                   "free_parameters", "log_likelihood", "distance", "note",  "undetermined"};
-    Record row{session,
-               database.first("SELECT participant FROM sessions WHERE id = ?", {session}),
-               task,
-               fit.model,
-               fitting_version(),
-               fit.trials,
-               fit.free_parameters,
-               fit.log_likelihood,
-               fit.distance,
-               fit.note,
-               join(fit.undetermined, ",")};
+    Row row{session,
+            database.first("SELECT participant FROM sessions WHERE id = ?", {session}),
+            task,
+            fit.model,
+            fitting_version(),
+            fit.trials,
+            fit.free_parameters,
+            fit.log_likelihood,
+            fit.distance,
+            fit.note,
+            join(fit.undetermined, ",")};
     for (const Estimate& estimate : fit.estimates) {
         columns.insert(columns.end(), {estimate.name, estimate.name + "_lower", estimate.name + "_upper"});
         row.insert(row.end(), {estimate.value, estimate.lower, estimate.upper});

@@ -12,7 +12,7 @@ using Identity = std::tuple<std::string, std::string, int>;
 
 Identity identity_of(const Session& session) { return {session.kind, fold(session.participant), session.visit}; }
 
-Names first_column(Database& database, const std::string& sql, const Record& parameters = {}) {
+Names first_column(Database& database, const std::string& sql, const Row& parameters = {}) {
     return database.query(sql, parameters).columns[0].levels();
 }
 

@@ -6,13 +6,13 @@
 
 namespace stakes {
 
-void add_sitting(Store& store, std::int64_t session, int first_step, const Stage& stage, const FrameLock& lock,
+void add_sitting(Store& store, std::int64_t session, int first_step, const Apparatus& apparatus, const FrameLock& lock,
                  const Machine& machine, const std::string& renderer);
 
 struct StoredSitting {
     int first_step;
 
-    Stage stage;
+    Apparatus apparatus;
 };
 
 std::vector<StoredSitting> load_sittings(Store& store, std::int64_t session);

@@ -16,7 +16,7 @@ constexpr int application_id = 0x53544B53;  // "STKS"
 std::vector<Session> to_sessions(const Table& table) {
     std::vector<Session> sessions;
     for (std::size_t index = 0; index < table.rows(); ++index) {
-        const Record row = table.row(index);
+        const Row row = table.row(index);
         sessions.push_back({row[0].whole(), row[1].text(), row[2].text(), row[3].integer(), row[4].text(),
                             row[5].text(), row[6].text(), row[7].text(), row[8].text(),
                             static_cast<std::uint64_t>(row[9].whole()), row[10].integer(), row[11].text(),
@@ -137,10 +137,10 @@ std::string Store::add_design(const std::string& toml) {
 void Store::add_session(Session& session) {
     session.uuid = std::unique_ptr<char, decltype(&g_free)>(g_uuid_string_random(), g_free).get();
     session.started_at = session.saved_at = database_.first(fmt::format("SELECT {}", sql_now)).text();
-    const Record row{session.uuid,   session.participant, session.visit,      session.condition,
-                     session.kind,   session.status,      session.booth,      session.design,
-                     session.seed,   session.place,       session.started_at, session.saved_at,
-                     session.trials, session.pay,         session.excluded,   session.notes};
+    const Row row{session.uuid,   session.participant, session.visit,      session.condition,
+                  session.kind,   session.status,      session.booth,      session.design,
+                  session.seed,   session.place,       session.started_at, session.saved_at,
+                  session.trials, session.pay,         session.excluded,   session.notes};
     session.id = database_
                      .first(fmt::format("INSERT INTO sessions ({}) VALUES ({}) RETURNING id", session_columns,
                                         placeholders(row.size())),

@@ -15,7 +15,7 @@ struct Pay {
     double floor = 0;
 
     double total(double earned) const { return std::round(std::max(floor, base + std::max(0.0, earned)) * 100) / 100; }
-    std::string text(double amount) const { return Seat{.money = money}.as_money(amount); }
+    std::string text(double amount) const { return TaskContext{.money = money}.as_money(amount); }
     void describe(SettingVisitor& visitor);
 };
 

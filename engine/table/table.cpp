@@ -63,14 +63,14 @@ const Column& Table::operator[](std::string_view name) const {
     return *column;
 }
 
-Record Table::row(std::size_t index) const {
-    Record cells;
+Row Table::row(std::size_t index) const {
+    Row cells;
     cells.reserve(columns.size());
     for (const Column& column : columns) cells.push_back(column.value(index));
     return cells;
 }
 
-void Table::add(const Record& row) {
+void Table::add(const Row& row) {
     if (row.size() > columns.size()) fail("a row of {} cells does not fit {} columns", row.size(), columns.size());
     for (std::size_t at = 0; at < row.size(); ++at) columns[at].add(row[at]);
     for (std::size_t at = row.size(); at < columns.size(); ++at) columns[at].add({});

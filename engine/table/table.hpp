@@ -58,10 +58,10 @@ public:
     std::size_t rows() const { return columns.empty() ? 0 : columns[0].size(); }
     const Column* find(std::string_view name) const;
     const Column& operator[](std::string_view name) const;
-    Record row(std::size_t index) const;
+    Row row(std::size_t index) const;
 
     // A short row is filled up with empty cells.
-    void add(const Record& row);
+    void add(const Row& row);
 };
 
 }  // namespace stakes

@@ -85,7 +85,7 @@ struct Design : Task {
     void describe(SettingVisitor& visitor) override;
     std::unique_ptr<Task> copy() const override { return std::make_unique<Design>(*this); }
     Outline outline() const override;
-    std::unique_ptr<Run> begin(const Seat& seat, const Stage& stage) const override;
+    std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const override;
 
 private:
     void check_deck(SettingVisitor& visitor, std::size_t index) const;

@@ -1,7 +1,7 @@
 #include "experiments/bandit/player.hpp"
 
 #include "engine/core/error.hpp"
-#include "experiments/bandit/fitting/course.hpp"
+#include "experiments/bandit/fitting/trajectory.hpp"
 #include "experiments/bandit/trial.hpp"
 
 namespace stakes::bandit {

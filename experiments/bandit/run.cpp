@@ -10,13 +10,13 @@ namespace {
 
 class BanditRun : public Run {
 public:
-    BanditRun(const Design& design, const Seat& seat, const Stage& stage)
+    BanditRun(const Design& design, const TaskContext& context, const Apparatus& apparatus)
         : design_(&design),
-          seat_(seat),
-          schedule_(design, seat.study_seed),
+          context_(context),
+          schedule_(design, context.study_seed),
           draws_(design.decks.size()),
-          layout_{balanced_order(seat.study_seed, "sides", seat.place, design.deck_count()), design.deck_keys()} {
-        for (const Key key : layout_.keys) layout_.key_labels.push_back(stage.label(key));
+          layout_{balanced_order(context.study_seed, "sides", context.place, design.deck_count()), design.deck_keys()} {
+        for (const Key key : layout_.keys) layout_.key_labels.push_back(apparatus.label(key));
     }
 
     std::unique_ptr<Step> next(int /*step*/) override {
@@ -83,13 +83,13 @@ private:
         return std::min(
             design_->reward_max,
             design_->reward_min +
-                std::floor(Random(seat_.study_seed, "practice", practice_.drawn, deck).uniform() * (range + 1)));
+                std::floor(Random(context_.study_seed, "practice", practice_.drawn, deck).uniform() * (range + 1)));
     }
 
     std::string if_points_pay(const std::string& text, double adjusted_points) const {
         return design_->money_per_point == 0
                    ? ""
-                   : ' ' + fill(text, {{"money", seat_.as_money(adjusted_points * design_->money_per_point)}});
+                   : ' ' + fill(text, {{"money", context_.as_money(adjusted_points * design_->money_per_point)}});
     }
 
     std::string with_facts(const std::string& text) const {
@@ -100,16 +100,16 @@ private:
                            {"max", plain(design.shown(design.reward_max))},
                            {"keys", join(layout_.key_labels, design.words.key_separator)},
                            {"criterion", plain(design.shown(design.criterion, design.trials))},
-                           {"bonus", seat_.as_money(design.bonus)},
+                           {"bonus", context_.as_money(design.bonus)},
                            {"total", plain(design.shown(main_.total, main_.drawn))}});
     }
 
     std::unique_ptr<Step> page(const std::string& text) const {
-        return std::make_unique<Page>(with_facts(text), seat_.turn_page);
+        return std::make_unique<Page>(with_facts(text), context_.turn_page);
     }
 
     const Design* design_;
-    Seat seat_;
+    TaskContext context_;
     Schedule schedule_;
     Schedule::Draws draws_;
     Layout layout_;
@@ -121,8 +121,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Run> Design::begin(const Seat& seat, const Stage& stage) const {
-    return std::make_unique<BanditRun>(*this, seat, stage);
+std::unique_ptr<Run> Design::begin(const TaskContext& context, const Apparatus& apparatus) const {
+    return std::make_unique<BanditRun>(*this, context, apparatus);
 }
 
 }  // namespace stakes::bandit

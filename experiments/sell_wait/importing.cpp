@@ -15,7 +15,7 @@ template <class Meaning>
 void translate(Import& import, const std::string& name, std::string_view expected, Meaning meaning) {
     Table& trials = import.data.trials;
     Column& column = *std::ranges::find(trials.columns, name, &Column::name);
-    Record by_level;
+    Row by_level;
     for (const std::string& label : column.levels()) by_level.push_back(meaning(fold(label)));
     const Column& sale = trials["sale_frame"];
     Column translated(name);

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "engine/model/statistics.hpp"
+#include "experiments/sell_wait/presentation.hpp"
 #include "experiments/sell_wait/record.hpp"
-#include "experiments/sell_wait/showing.hpp"
 #include "stimuli/palette.hpp"
 
 namespace stakes::sell_wait {
@@ -19,36 +19,36 @@ constexpr double staircase_step = 1.26;  // a tenth of a decade
 // Recorded in the task's own columns: first_state is the true direction's state, and sale_state the judged one's.
 class Judgement : public Step {
 public:
-    Judgement(const Design& design, const Stage& stage, double coherence, bool good, std::string question,
+    Judgement(const Design& design, const Apparatus& apparatus, double coherence, bool good, std::string question,
               const Random& random)
         : design_(&design),
           coherence_(coherence),
           good_(good),
           question_(std::move(question)),
           keys_{key_named(design.motion_check.keys[0]), key_named(design.motion_check.keys[1])},
-          showing_(design, stage, coherence, fixation_frames, fixation_frames + still_frames,
-                   design.motion_check.frames, random),
-          window_(showing_.onset()) {}
+          dots_(design, apparatus, coherence, fixation_frames, fixation_frames + still_frames,
+                design.motion_check.frames, random),
+          window_(dots_.onset()) {}
 
     bool answered_by(Key key) const override {
         return key == keys_[0] || key == keys_[1] || key == button_key(0) || key == button_key(1);
     }
-    bool busy() const override { return showing_.moving(); }
+    bool busy() const override { return dots_.moving(); }
 
     bool step(const Tick& tick, Attempt& attempt) override {
         frame_ = tick.frame;
-        showing_.step(tick, design_->direction(good_), attempt);
+        dots_.step(tick, design_->direction(good_), attempt);
         if (until_ != never) return frame_ < until_;
         const auto press = window_.response(tick, [&](const Press& each) { return answered_by(each.key); });
-        if (!press || !showing_.gone_ns()) return true;
+        if (!press || !dots_.gone_ns()) return true;
         const bool left = press->key == keys_[0] || (press->key != keys_[1] && press->key == button_key(0));
         right_ = left == (design_->direction(good_) < 0);
-        Record record(task_type().columns.size());
+        Row record(task_type().columns.size());
         record[column::first_state] = state_name(good_);
         record[column::coherence] = coherence_;
         record[column::sale_state] = state_name(good_ == right_);
         record[column::rt_ms] = to_ms(press->time_ns - window_.onset_ns());
-        record[column::dropped_frames] = showing_.dropped_frames(attempt);
+        record[column::dropped_frames] = dots_.dropped_frames(attempt);
         record[column::onset_ns] = window_.onset_ns();
         record[column::press_ns] = press->time_ns;
         attempt.accept(*press);
@@ -58,9 +58,9 @@ public:
     }
 
     void draw(Scene& scene) const override {
-        showing_.draw(scene);
+        dots_.draw(scene);
         if (scene.event == Event::response) scene.event = Event::none;  // the answer may come after the dots
-        if (!showing_.gone_ns()) return;
+        if (!dots_.gone_ns()) return;
         const bool answered = until_ != never;
         scene.write(answered ? design_->words.check_feedback[right_ ? 0 : 1] : question_, {0, -62},
                     {.size = 26,
@@ -77,7 +77,7 @@ private:
     bool good_;
     std::string question_;
     std::array<Key, 2> keys_;
-    Showing showing_;
+    DotPresentation dots_;
     ResponseWindow window_;
     int frame_ = 0;
     int until_ = never;
@@ -86,12 +86,13 @@ private:
 
 }  // namespace
 
-MotionBlock::MotionBlock(const Design& design, const Stage& stage, std::uint64_t seed)
-    : design_(&design), stage_(&stage), seed_(seed), staircase_(std::ranges::max(design.coherences)) {}
+MotionBlock::MotionBlock(const Design& design, const Apparatus& apparatus, std::uint64_t seed)
+    : design_(&design), apparatus_(&apparatus), seed_(seed), staircase_(std::ranges::max(design.coherences)) {}
 
 std::string MotionBlock::with_keys(const std::string& text) const {
     const Names& keys = design_->motion_check.keys;
-    return fill(text, {{"left", stage_->label(key_named(keys[0]))}, {"right", stage_->label(key_named(keys[1]))}});
+    return fill(text,
+                {{"left", apparatus_->label(key_named(keys[0]))}, {"right", apparatus_->label(key_named(keys[1]))}});
 }
 
 std::unique_ptr<Step> MotionBlock::next(int step) const {
@@ -103,7 +104,7 @@ std::unique_ptr<Step> MotionBlock::next(int step) const {
             : designed[balanced_option(seed_, "check levels", index, static_cast<int>(designed.size()))];
     const bool good = Random(seed_, "check direction", index, step).below(2) == 0;
     auto judgement =
-        std::make_unique<Judgement>(*design_, *stage_, level, good, with_keys(design_->words.check_question),
+        std::make_unique<Judgement>(*design_, *apparatus_, level, good, with_keys(design_->words.check_question),
                                     Random(seed_, "check dots", index, step));
     judgement->phase = motion_check;
     judgement->trial = index + 1;

@@ -7,10 +7,10 @@ namespace stakes::sell_wait {
 // The left-or-right judgements before the task, and what they make of its coherences.
 class MotionBlock {
 public:
-    MotionBlock(const Design& design, const Stage& stage, std::uint64_t seed);
+    MotionBlock(const Design& design, const Apparatus& apparatus, std::uint64_t seed);
 
     bool done() const {
-        return design_->motion_check.mode == "off" || !stage_->visible ||
+        return design_->motion_check.mode == "off" || !apparatus_->visible ||
                std::ssize(levels_) >= design_->motion_check.trials;
     }
     std::string with_keys(const std::string& text) const;
@@ -22,7 +22,7 @@ public:
 
 private:
     const Design* design_;
-    const Stage* stage_;
+    const Apparatus* apparatus_;
     std::uint64_t seed_;
     Numbers levels_;  // so far
     double staircase_;

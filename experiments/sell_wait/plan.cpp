@@ -24,19 +24,19 @@ Item of_kind(const Design& design, int kind, bool good_first) {
 
 }  // namespace
 
-std::vector<Item> plan_trials(const Design& design, const Seat& seat) {
+std::vector<Item> plan_trials(const Design& design, const TaskContext& context) {
     std::vector<std::vector<int>> switches(2 * static_cast<std::size_t>(design.block_kinds()));
     for (int cell = 0; cell < std::ssize(switches); ++cell)
         switches[cell] =
-            switch_frames(design.market, design.trials_per_cell, Random(seat.session_seed, "switches", cell));
-    std::vector<int> order = balanced_order(seat.study_seed, "blocks", seat.place, design.block_kinds());
+            switch_frames(design.market, design.trials_per_cell, Random(context.session_seed, "switches", cell));
+    std::vector<int> order = balanced_order(context.study_seed, "blocks", context.place, design.block_kinds());
     std::vector<Item> plan;
     // Each further round runs backwards, which evens out practice and tiredness within a person.
     for (int block = 1; std::ssize(plan) < design.trials(); std::ranges::reverse(order)) {
         for (const int kind : order) {
             std::vector<int> good_first(design.block_trials);
             std::fill_n(good_first.begin(), design.block_trials / 2, 1);
-            Random(seat.session_seed, "first states", block).shuffle(good_first);
+            Random(context.session_seed, "first states", block).shuffle(good_first);
             for (const int good : good_first) {
                 Item& item = plan.emplace_back(of_kind(design, kind, good == 1));
                 item.number = static_cast<int>(plan.size());
@@ -50,13 +50,14 @@ std::vector<Item> plan_trials(const Design& design, const Seat& seat) {
     return plan;
 }
 
-std::vector<Item> plan_practice(const Design& design, const Seat& seat) {
+std::vector<Item> plan_practice(const Design& design, const TaskContext& context) {
     const std::vector<int> switches =
-        switch_frames(design.market, design.practice_trials, Random(seat.session_seed, "practice"));
+        switch_frames(design.market, design.practice_trials, Random(context.session_seed, "practice"));
     std::vector<Item> plan;
     for (int index = 0; index < design.practice_trials; ++index) {
-        Item& item = plan.emplace_back(of_kind(design, index / 2 % design.block_kinds(),
-                                               balanced_option(seat.session_seed, "practice states", index, 2) == 0));
+        Item& item =
+            plan.emplace_back(of_kind(design, index / 2 % design.block_kinds(),
+                                      balanced_option(context.session_seed, "practice states", index, 2) == 0));
         item.number = index + 1;
         item.switch_frame = switches[index];
     }

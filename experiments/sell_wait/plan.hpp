@@ -14,7 +14,7 @@ struct Item {
 };
 
 // A participant's main trials in order, and their practice trials.
-std::vector<Item> plan_trials(const Design& design, const Seat& seat);
-std::vector<Item> plan_practice(const Design& design, const Seat& seat);
+std::vector<Item> plan_trials(const Design& design, const TaskContext& context);
+std::vector<Item> plan_practice(const Design& design, const TaskContext& context);
 
 }  // namespace stakes::sell_wait

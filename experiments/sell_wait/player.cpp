@@ -40,7 +40,7 @@ private:
             double unsold = 0;
             for (const Family::Part& part : blend) {
                 float chance = 0;
-                family_->table.unsold(family_->agent(part.shape_index, part.sigma_rung, cost), item.good_first,
+                family_->table.unsold(family_->agent(part.shape_index, part.sigma_node, cost), item.good_first,
                                       item.switch_frame, middle, {&chance, 1});
                 unsold += part.weight * chance;
             }
@@ -78,8 +78,8 @@ Estimates draw_trader(const Design& design, const ModelInfo& model, const Estima
             refuse("--parameter: {} is {}, but must be from {} to {}", name, value, least, most);
         drawn.push_back({name, value});
     };
-    const Ladder lambda = lambda_ladder(design.market);
-    const std::vector<Ladder> rival = accumulator_ladders();
+    const ParameterGrid lambda = lambda_grid(design.market);
+    const std::vector<ParameterGrid> rival = accumulator_grids();
     settle("lambda", lambda.least, lambda.most, lambda.least, lambda.most);
     settle("threshold", 1, 3, rival[0].least, rival[0].most);
     settle("leak", 0.03, 0.2, rival[1].least, rival[1].most);

@@ -18,14 +18,14 @@ const std::string& level_word(const Names& words, const Numbers& levels, double 
 
 class SellWaitRun : public Run {
 public:
-    SellWaitRun(const Design& design, const Seat& seat, const Stage& stage)
+    SellWaitRun(const Design& design, const TaskContext& context, const Apparatus& apparatus)
         : design_(&design),
-          seat_(seat),
-          stage_(&stage),
-          motion_(design, stage, seat.session_seed),
+          context_(context),
+          apparatus_(&apparatus),
+          motion_(design, apparatus, context.session_seed),
           pages_(design.words.instructions) {
-        std::ranges::copy(plan_practice(design, seat), std::back_inserter(left_));
-        std::ranges::copy(plan_trials(design, seat), std::back_inserter(left_));
+        std::ranges::copy(plan_practice(design, context), std::back_inserter(left_));
+        std::ranges::copy(plan_trials(design, context), std::back_inserter(left_));
         if (design.equal_time) pages_.push_back(design.words.equal_time);
         repeated_.resize(design.trials() + 1);
     }
@@ -42,8 +42,8 @@ public:
         const bool counts = item.block > 0;
         item.coherence = motion_.coherence(item.coherence);
         const bool may_repeat = counts && design_->damaged_trials == "repeat" && !repeated_[item.number];
-        auto trial =
-            std::make_unique<Trial>(Trial::Setup{design_, stage_, item, total_, may_repeat, seat_.session_seed, step});
+        auto trial = std::make_unique<Trial>(
+            Trial::Setup{design_, apparatus_, item, total_, may_repeat, context_.session_seed, step});
         trial->phase = counts ? phase::main : phase::practice;
         trial->trial = counts ? finished_ + 1 : item.number;
         trial->opens_block = item.block != last_block_;
@@ -75,7 +75,7 @@ public:
 
     std::string summary() const override {
         return fill(design_->words.summary,
-                    {{"total", fmt::format("{:.2f}", total_)}, {"money", seat_.as_money(money())}});
+                    {{"total", fmt::format("{:.2f}", total_)}, {"money", context_.as_money(money())}});
     }
 
 private:
@@ -92,13 +92,13 @@ private:
     std::string with_facts(const std::string& text) const {
         const Design& design = *design_;
         const auto side = [&](bool good) { return design.words.sides[design.direction(good) < 0 ? 0 : 1]; };
-        return fill(text, {{"key", stage_->label(key_named(design.key))},
+        return fill(text, {{"key", apparatus_->label(key_named(design.key))},
                            {"good", plain(design.market.good_reward)},
                            {"bad", plain(design.market.bad_reward)},
                            {"good_side", side(true)},
                            {"bad_side", side(false)},
                            {"seconds", plain(design.market.frames / 60.0, 1)},
-                           {"money", seat_.as_money(100 * design.money_per_point)}});
+                           {"money", context_.as_money(100 * design.money_per_point)}});
     }
 
     std::string block_page(const Item& item) const {
@@ -114,12 +114,12 @@ private:
     }
 
     std::unique_ptr<Step> page(std::string text) const {
-        return std::make_unique<Page>(std::move(text), seat_.turn_page);
+        return std::make_unique<Page>(std::move(text), context_.turn_page);
     }
 
     const Design* design_;
-    Seat seat_;
-    const Stage* stage_;
+    TaskContext context_;
+    const Apparatus* apparatus_;
     MotionBlock motion_;
     Names pages_;
     std::deque<Item> left_;
@@ -134,8 +134,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Run> Design::begin(const Seat& seat, const Stage& stage) const {
-    return std::make_unique<SellWaitRun>(*this, seat, stage);
+std::unique_ptr<Run> Design::begin(const TaskContext& context, const Apparatus& apparatus) const {
+    return std::make_unique<SellWaitRun>(*this, context, apparatus);
 }
 
 }  // namespace stakes::sell_wait

@@ -12,13 +12,13 @@ constexpr int report_patience = 30;  // frames to wait for the flips that settle
 constexpr int feedback_delay = 12;   // frames from the end of the dots; the commit is done by then
 constexpr int too_early_frames = 45;
 
-Showing showing_for(const Trial::Setup& setup) {
+DotPresentation presentation_for(const Trial::Setup& setup) {
     const Design& design = *setup.design;
     const int cue = to_frames(design.cue_seconds);
     const int wait = Random(setup.seed, "wait", setup.item.number, setup.step)
                          .between(to_frames(design.least_wait_seconds), to_frames(design.most_wait_seconds));
     return {design,
-            *setup.stage,
+            *setup.apparatus,
             setup.item.coherence,
             cue,
             cue + wait,
@@ -32,8 +32,8 @@ std::string points(double amount) { return replace_all(fmt::format("{:.2f}", amo
 
 std::string cost_per_second(double cost) { return plain(cost * frames_per_second, 3); }
 
-Trial::Trial(const Setup& setup) : setup_(setup), key_(key_named(setup.design->key)), showing_(showing_for(setup)) {
-    if (setup.stage->visible) cue_ = fill(setup.design->words.cue, {{"cost", cost_per_second(setup.item.cost)}});
+Trial::Trial(const Setup& setup) : setup_(setup), key_(key_named(setup.design->key)), dots_(presentation_for(setup)) {
+    if (setup.apparatus->visible) cue_ = fill(setup.design->words.cue, {{"cost", cost_per_second(setup.item.cost)}});
 }
 
 void Trial::enter(State state, int frames) {
@@ -48,17 +48,17 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
     for (const Press& press : tick.presses) {
         if (state_ != State::running || press_ || !answered_by(press.key)) continue;
         press_ = press;
-        showing_.stop(tick);
+        dots_.stop(tick);
     }
-    const bool all_reported = showing_.gone_ns().has_value();
-    showing_.step(
-        tick, design.direction(Market::is_good(item().good_first, item().switch_frame, frame_ - showing_.onset() + 1)),
-        attempt);
+    const bool all_reported = dots_.gone_ns().has_value();
+    dots_.step(tick,
+               design.direction(Market::is_good(item().good_first, item().switch_frame, frame_ - dots_.onset() + 1)),
+               attempt);
     if (state_ == State::running) {
-        lost_focus_ = lost_focus_ || (tick.situation.unfocused && frame_ >= showing_.onset() && !press_);
+        lost_focus_ = lost_focus_ || (tick.situation.unfocused && frame_ >= dots_.onset() && !press_);
         // Without a press, wait one more tick: a key that went down just before the last flip may still be on its way.
-        const bool settled = press_ ? showing_.gone_ns() || showing_.end() <= showing_.onset() : all_reported;
-        if (settled || frame_ >= showing_.end() + report_patience) settle(attempt);
+        const bool settled = press_ ? dots_.gone_ns() || dots_.end() <= dots_.onset() : all_reported;
+        if (settled || frame_ >= dots_.end() + report_patience) settle(attempt);
         return true;
     }
     if (frame_ < until_) return true;
@@ -66,7 +66,7 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
         if (!tick.situation.unsaved) enter(State::feedback, to_frames(design.feedback_seconds));
         return true;
     }
-    const int saved = showing_.onset() + design.market.frames - showing_.end();
+    const int saved = dots_.onset() + design.market.frames - dots_.end();
     if (state_ != State::feedback || !design.equal_time || saved == 0) return false;
     enter(State::pause, saved);
     return true;
@@ -74,29 +74,29 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
 
 int Trial::wake() const {
     if (state_ != State::running) return until_;
-    return frame_ < showing_.onset() ? showing_.onset() : showing_.end();
+    return frame_ < dots_.onset() ? dots_.onset() : dots_.end();
 }
 
-Record Trial::planned_record() const {
+Row Trial::planned_record() const {
     const Item& planned = item();
-    Record record{planned.block,     planned.number, state_name(planned.good_first),
-                  planned.coherence, planned.cost,   planned.switch_frame};
+    Row record{planned.block,     planned.number, state_name(planned.good_first),
+               planned.coherence, planned.cost,   planned.switch_frame};
     record.resize(task_type().columns.size());
     return record;
 }
 
 // Someone who has watched part of a trial would know it if it came again at once, so it goes to the end of its block.
 void Trial::abandon(Attempt& attempt) const {
-    if (frame_ > showing_.onset()) attempt.conclude(planned_record(), abandoned);
+    if (frame_ > dots_.onset()) attempt.conclude(planned_record(), abandoned);
 }
 
 void Trial::settle(Attempt& attempt) {
     const Design& design = *setup_.design;
     const Item& planned = item();
-    const auto gone_ns = showing_.gone_ns();
+    const auto gone_ns = dots_.gone_ns();
     forced_ = !press_ || (gone_ns && press_->time_ns >= *gone_ns);
-    sale_frame_ = forced_ ? design.market.frames : showing_.on_screen(press_->time_ns, attempt);
-    Record record = planned_record();
+    sale_frame_ = forced_ ? design.market.frames : dots_.on_screen(press_->time_ns, attempt);
+    Row record = planned_record();
     if (!forced_) record[column::press_ns] = press_->time_ns;
     if (sale_frame_ <= 0) {
         attempt.conclude(std::move(record), too_early);
@@ -104,7 +104,7 @@ void Trial::settle(Attempt& attempt) {
     }
     const bool good = Market::is_good(planned.good_first, planned.switch_frame, sale_frame_);
     const double payoff = design.market.payoff(good, sale_frame_, planned.cost);
-    const int dropped = showing_.dropped_frames(attempt);
+    const int dropped = dots_.dropped_frames(attempt);
     const bool damaged = dropped > 0 || lost_focus_;
     record[column::sale_frame] = sale_frame_;
     record[column::sale_state] = state_name(good);
@@ -114,12 +114,12 @@ void Trial::settle(Attempt& attempt) {
     record[column::dropped_frames] = dropped;
     record[column::lost_focus] = lost_focus_;
     record[column::excluded] = damaged && design.damaged_trials == "exclude";
-    record[column::onset_ns] = Showing::onset_ns(attempt);
+    record[column::onset_ns] = DotPresentation::onset_ns(attempt);
     if (!forced_) attempt.accept(*press_);
     if (!forced_ && !record[column::onset_ns].empty())
         record[column::rt_ms] = to_ms(press_->time_ns - record[column::onset_ns].whole());
     attempt.conclude(std::move(record), damaged && setup_.may_repeat ? repeated : outcome::finished);
-    enter(State::saving, showing_.end() + feedback_delay - frame_);
+    enter(State::saving, dots_.end() + feedback_delay - frame_);
 }
 
 void Trial::draw(Scene& scene) const {
@@ -129,10 +129,10 @@ void Trial::draw(Scene& scene) const {
     if (state_ == State::too_early)
         return scene.write(design.words.too_early, {},
                            {.size = 36, .colour = palette::loss, .weight = 600, .wrap = 900});
-    showing_.draw(scene);
+    dots_.draw(scene);
     if (frame_ < to_frames(design.cue_seconds))
         scene.write(cue_, {0, -62}, {.size = 26, .colour = palette::ink, .weight = 500, .wrap = 900});
-    if (showing_.moving() && showing_.due() == item().switch_frame) scene.event = Event::switched;
+    if (dots_.moving() && dots_.due() == item().switch_frame) scene.event = Event::switched;
 }
 
 void Trial::draw_feedback(Scene& scene) const {

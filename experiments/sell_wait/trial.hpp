@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments/sell_wait/plan.hpp"
-#include "experiments/sell_wait/showing.hpp"
+#include "experiments/sell_wait/presentation.hpp"
 
 namespace stakes::sell_wait {
 
@@ -12,7 +12,7 @@ class Trial : public Step {
 public:
     struct Setup {
         const Design* design;
-        const Stage* stage;
+        const Apparatus* apparatus;
         Item item;
         double total;     // before this trial
         bool may_repeat;  // if it is damaged
@@ -24,26 +24,26 @@ public:
 
     bool step(const Tick& tick, Attempt& attempt) override;
     void draw(Scene& scene) const override;
-    bool busy() const override { return frame_ >= showing_.onset() && state_ != State::pause; }
+    bool busy() const override { return frame_ >= dots_.onset() && state_ != State::pause; }
     int wake() const override;
     void abandon(Attempt& attempt) const override;
     bool answered_by(Key key) const override { return key == key_ || (is_button(key) && !is_button(key_)); }
 
     // For a simulated participant.
     const Item& item() const { return setup_.item; }
-    Response sell_on(int frame) const { return {key_, showing_.onset() + frame - 1}; }
+    Response sell_on(int frame) const { return {key_, dots_.onset() + frame - 1}; }
 
 private:
     enum class State { running, saving, feedback, too_early, pause };
 
-    Record planned_record() const;
+    Row planned_record() const;
     void settle(Attempt& attempt);
     void enter(State state, int frames);
     void draw_feedback(Scene& scene) const;
 
     Setup setup_;
     Key key_;
-    Showing showing_;
+    DotPresentation dots_;
     std::string cue_;
     State state_ = State::running;
     int frame_ = 0;

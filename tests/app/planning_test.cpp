@@ -10,7 +10,7 @@ namespace {
 
 double cell(const Table& table, const std::string& column, const Names& keys) {
     for (std::size_t row = 0; row < table.rows(); ++row) {
-        const Record cells = table.row(row);
+        const Row cells = table.row(row);
         if (std::equal(keys.begin(), keys.end(), cells.begin(),
                        [](const std::string& key, const Value& value) { return value.text() == key; }))
             return table[column].number(row);

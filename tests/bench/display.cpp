@@ -195,7 +195,7 @@ void memory(const Peers& /*peers*/) {
     const Study study = lab().load(folder);
     Store store = lab().open(folder, Store::Access::write);
     DiskRecorder recorder(store, 1, [](const std::string&) {});
-    play(sitting_of(study, {}, 2), display, recorder);
+    play(setup_of(study, {}, 2), display, recorder);
 }
 
 void kills(const Peers& /*peers*/) {

@@ -58,7 +58,7 @@ TEST_CASE("k-means finds separate groups, numbered from the largest mean, whatev
 }
 
 TEST_CASE("the lattice search finds the higher peak on a slanting ridge, and its profile interval") {
-    const auto height = [](const Spot& at) {
+    const auto height = [](const UnitPoint& at) {
         const double x = (at[0] - 0.61) / 0.05;
         const double y = (at[1] - 0.37) / 0.08;
         return std::max(-(x * x - 1.9 * x * y + y * y) / (2 * (1 - 0.95 * 0.95)),
@@ -68,7 +68,8 @@ TEST_CASE("the lattice search finds the higher peak on a slanting ridge, and its
         for (Probe& probe : probes) probe.height = height(probe.at);
     });
     CHECK(search.peak().height > -0.0005);
-    CHECK_NEAR(search.furthest([](const Spot& at) { return at[0]; }, 1, -interval_drop), 0.61 + z_95 * 0.05, 0.003);
+    CHECK_NEAR(search.furthest([](const UnitPoint& at) { return at[0]; }, 1, -interval_drop), 0.61 + z_95 * 0.05,
+               0.003);
 }
 
 TEST_CASE("scoring finds a normal sample's mean and SD, and the profile interval known for them") {

@@ -8,8 +8,8 @@
 namespace stakes {
 namespace {
 
-std::vector<Record> choices_of(const std::vector<Attempt>& trials, const Names& columns) {
-    std::vector<Record> rows;
+std::vector<Row> choices_of(const std::vector<Attempt>& trials, const Names& columns) {
+    std::vector<Row> rows;
     for (const Attempt& trial : trials) {
         rows.emplace_back();
         for (const std::string& column : columns) rows.back().push_back(field(trial, column));
@@ -21,7 +21,7 @@ TEST_CASE("a session closed on any frame resumes with the same cards, totals and
     const Study study = study_from(quick_study);
     FakeDisplay whole_display;
     MemoryRecorder whole;
-    const Standing expected = play(sitting_of(study), whole_display, whole);
+    const Progress expected = play(setup_of(study), whole_display, whole);
     CHECK(expected.complete);
     CHECK(expected.trials == 8);
     for (int last = 0; last < whole_display.frame() - 45; last += 7) {
@@ -30,10 +30,10 @@ TEST_CASE("a session closed on any frame resumes with the same cards, totals and
             return display.situation.closed = display.frame() >= last;
         };
         MemoryRecorder recorder;
-        CHECK_FALSE(play(sitting_of(study), display, recorder).complete);
+        CHECK_FALSE(play(setup_of(study), display, recorder).complete);
         const std::vector<Attempt> history = recorder.records();
         FakeDisplay second;
-        CHECK(play(sitting_of(study, history, recorder.steps.back().step + 1), second, recorder).pay == expected.pay);
+        CHECK(play(setup_of(study, history, recorder.steps.back().step + 1), second, recorder).pay == expected.pay);
         CHECK(choices_of(recorder.finished("bandit"), {"choice", "reward", "total"}) ==
               choices_of(whole.finished("bandit"), {"choice", "reward", "total"}));
         CHECK(choices_of(recorder.finished("sell_wait"), {"first_state", "switch_frame", "total"}) ==
@@ -55,7 +55,7 @@ TEST_CASE("Escape asks first; focus, the experimenter and the disk each pause un
             return false;
         };
         MemoryRecorder recorder;
-        CHECK(play(sitting_of(study), display, recorder).trials == 8);
+        CHECK(play(setup_of(study), display, recorder).trials == 8);
         CHECK_HAS(seen, words);
         CHECK(recorder.steps[0].outcome == outcome::interrupted);
     }
@@ -68,7 +68,7 @@ TEST_CASE("Escape asks first; focus, the experimenter and the disk each pause un
             return false;
         };
         MemoryRecorder recorder;
-        CHECK(play(sitting_of(study), display, recorder).complete == (answer == Key::n));
+        CHECK(play(setup_of(study), display, recorder).complete == (answer == Key::n));
     }
 }
 
@@ -81,7 +81,7 @@ TEST_CASE("keys that are no task keys are neither logged nor journalled") {
             return false;
         };
         MemoryRecorder recorder;
-        play(sitting_of(study), display, recorder);
+        play(setup_of(study), display, recorder);
         return recorder.steps;
     };
     CHECK(std::ranges::equal(steps(true), steps(false), [](const Attempt& a, const Attempt& b) {
@@ -114,7 +114,7 @@ quiz = [{ask = "Two?", options = ["1", "2"], correct = 2}]
         return has(scene.letters, "scanner") && send({"Space", "5"});
     };
     MemoryRecorder recorder;
-    CHECK(play(sitting_of(study), display, recorder).complete);
+    CHECK(play(setup_of(study), display, recorder).complete);
     Names phases;
     for (const Attempt& step : recorder.steps) phases.push_back(step.phase);
     CHECK(
@@ -133,7 +133,7 @@ quiz = [{ask = "Two?", options = ["1", "2"], correct = 2}]
         if (has(scene.letters, "scanner")) second.press(key_named("5"), second.now());
         return false;
     };
-    play(sitting_of(study, history, 100), second, resumed);
+    play(setup_of(study, history, 100), second, resumed);
     CHECK(resumed.records().size() == 1);
 
     FakeDisplay decliner;
@@ -142,7 +142,7 @@ quiz = [{ask = "Two?", options = ["1", "2"], correct = 2}]
         return attempt.phase == "consent";
     };
     MemoryRecorder declined;
-    CHECK_FALSE(play(sitting_of(study), decliner, declined).complete);
+    CHECK_FALSE(play(setup_of(study), decliner, declined).complete);
     CHECK(declined.records().size() == 1);
 }
 
@@ -162,13 +162,13 @@ TEST_CASE("any play replays exactly, and any changed byte of a journal is found"
             return false;
         };
         MemoryRecorder recorder;
-        play(sitting_of(study), display, recorder);
-        const Replayed replayed = replay(sitting_of(study), recorder.steps);
+        play(setup_of(study), display, recorder);
+        const Replayed replayed = replay(setup_of(study), recorder.steps);
         RC_ASSERT(replayed.mismatches == Names());
         RC_ASSERT(static_cast<int>(replayed.frames) == display.frame() &&
                   replayed.records == recorder.records().size());
         recorder.steps[0].journal[3] ^= 2;  // within the first scene's digest
-        RC_ASSERT(!replay(sitting_of(study), recorder.steps).mismatches.empty());
+        RC_ASSERT(!replay(setup_of(study), recorder.steps).mismatches.empty());
     }));
 }
 
@@ -177,7 +177,7 @@ TEST_CASE("a journal of arbitrary bytes is a mismatch, and no crash") {
     CHECK(rc::check([&](const std::string& bytes) {
         const std::vector<Attempt> steps{
             {.step = 1, .task = "bandit", .phase = "main", .trial = 1, .record = {1}, .journal = "\x02" + bytes}};
-        RC_ASSERT(!replay(sitting_of(study), steps).mismatches.empty());
+        RC_ASSERT(!replay(setup_of(study), steps).mismatches.empty());
     }));
 }
 
@@ -193,9 +193,9 @@ TEST_CASE("the quiz comes after a motion check, and before the page that announc
             return false;
         };
         MemoryRecorder recorder;
-        Sitting sitting = sitting_of(study);
-        sitting.stage.version = version;
-        play(sitting, display, recorder);
+        SessionSetup setup = setup_of(study);
+        setup.apparatus.version = version;
+        play(setup, display, recorder);
         Names phases;
         for (const Attempt& step : recorder.steps) {
             if (step.task == "sell_wait" && (phases.empty() || phases.back() != step.phase))

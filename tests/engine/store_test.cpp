@@ -122,7 +122,7 @@ TEST_CASE("a locked or full disk holds the trials, pauses, and saves them all af
         const Study study = study_from(quick_study);
         {
             DiskRecorder recorder(store, 1, [&](const std::string& news) { told.push_back(news); });
-            play(sitting_of(study, {}, 2), display, recorder);
+            play(setup_of(study, {}, 2), display, recorder);
         }
         CHECK(paused_frames >= 100);
         CHECK((told.size() == 2 && told[0].starts_with("Cannot save") && told[1] == "Everything is saved again."));
@@ -197,7 +197,7 @@ TEST_CASE("a second session, a synced folder and a full disk are refused beforeh
 TEST_CASE("a database of format 1 opens, verifies, fits, exports and merges") {
     const Scratch scratch;
     const std::string study = scratch.study("s", quick_study);
-    std::filesystem::copy_file(STAKES_SOURCE "/tests/data/format-1.sqlite", data_file(study));
+    std::filesystem::copy_file(STAKES_SOURCE "/tests/data/stimuli/session-1.sqlite", data_file(study));
     CHECK_HAS(run_stakes({"replay", study, "--session", "1", "--verify"}).out, "is verified");
     CHECK(parse_csv(run_stakes({"fit", study, "--format", "csv", "--model", "guessing"}).out)["log_likelihood"].number(
               0) == doctest::Approx(4 * std::log(0.5)));

@@ -48,7 +48,7 @@ TEST_CASE("while dots run, the frame thread allocates nothing and does not wait 
         return false;
     };
     DiskRecorder recorder(store, 1, [](const std::string&) {});
-    CHECK(play(sitting_of(study, {}, 2), display, recorder).complete);
+    CHECK(play(setup_of(study, {}, 2), display, recorder).complete);
     CHECK(moving_frames > 100);
     CHECK(allocations > 0);
 }

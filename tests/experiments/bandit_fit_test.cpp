@@ -1,9 +1,9 @@
 #include <rapidcheck.h>
 
-#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/fitting/likelihood.hpp"
 #include "experiments/bandit/fitting/maximum.hpp"
 #include "experiments/bandit/fitting/shared_fit.hpp"
+#include "experiments/bandit/fitting/trajectory.hpp"
 #include "tests/support/check.hpp"
 
 namespace stakes::bandit {
@@ -100,7 +100,7 @@ TEST_CASE("each model's likelihood is that of its equations, and no random point
                             std::clamp(random.uniform(-0.05, 1.05), 0.0, 1.0)};
             likelihood.profile(probes);
             const Probe best = std::ranges::max(probes, {}, &Probe::height);
-            CHECK(follow(model, choices, space.values(best.at), best.inner) < fit.log_likelihood + 0.001);
+            CHECK(trace_model(model, choices, space.values(best.at), best.inner) < fit.log_likelihood + 0.001);
         }
     }
 }

@@ -21,9 +21,9 @@ std::vector<Attempt> played(const Study& study, const std::string& condition, in
         return attempt.trial > 0;
     };
     MemoryRecorder recorder;
-    Sitting sitting = sitting_of(study);
-    sitting.assignment = {condition, place};
-    play(sitting, display, recorder);
+    SessionSetup setup = setup_of(study);
+    setup.assignment = {condition, place};
+    play(setup, display, recorder);
     return recorder.finished("bandit");
 }
 
@@ -118,7 +118,7 @@ TEST_CASE("a press from before the decks appeared is no response, and the time r
             return attempt.task == "bandit";
         };
         MemoryRecorder recorder;
-        play(sitting_of(study), display, recorder);
+        play(setup_of(study), display, recorder);
         for (const Attempt& trial : recorder.finished("bandit")) {
             CHECK(field(trial, "side").text() == "right");
             CHECK(field(trial, "rt_ms").number() == 20);
@@ -137,7 +137,7 @@ TEST_CASE("a card's face stays hidden until its record is on the disk") {
         return false;
     };
     MemoryRecorder recorder;
-    play(sitting_of(study), display, recorder);
+    play(setup_of(study), display, recorder);
     CHECK(first_seen == 101);
 }
 
@@ -155,22 +155,22 @@ TEST_CASE("a failing disk keeps the card hidden behind a notice, until it is sav
         return false;
     };
     MemoryRecorder recorder;
-    CHECK(play(sitting_of(study), display, recorder).trials == 8);
+    CHECK(play(setup_of(study), display, recorder).trials == 8);
     CHECK(first_seen == 501);
-    CHECK(replay(sitting_of(study), recorder.steps, nullptr).mismatches.empty());
+    CHECK(replay(setup_of(study), recorder.steps, nullptr).mismatches.empty());
 }
 
 TEST_CASE("a sitting of stimulus version 1, whose cards did not wait for a failing disk, still verifies") {
     const Study study = study_from(quick_study);
-    Sitting sitting = sitting_of(study);
-    sitting.stage.version = 1;
+    SessionSetup setup = setup_of(study);
+    setup.apparatus.version = 1;
     FakeDisplay display;
     display.act = [&](const Attempt& attempt, int, const Scene&) {
         display.situation.disk_trouble = attempt.step == 1 && !attempt.record.empty();
         return false;
     };
     MemoryRecorder recorder;
-    play(sitting, display, recorder);
+    play(setup, display, recorder);
     // Mark those ticks as unsaved, as that version's recorder did.
     std::string rewritten;
     JournalWriter writer(rewritten);
@@ -182,8 +182,8 @@ TEST_CASE("a sitting of stimulus version 1, whose cards did not wait for a faili
         writer.tick(tick);
     }
     recorder.steps[0].journal = rewritten;
-    CHECK(replay(sitting, recorder.steps, nullptr).mismatches.empty());
-    CHECK_FALSE(replay(sitting_of(study), recorder.steps, nullptr).mismatches.empty());
+    CHECK(replay(setup, recorder.steps, nullptr).mismatches.empty());
+    CHECK_FALSE(replay(setup_of(study), recorder.steps, nullptr).mismatches.empty());
 }
 
 TEST_CASE("eight decks lie apart on the canvas, and an unreachable bonus is warned of") {

@@ -49,7 +49,7 @@ TEST_CASE("the sale frame and response time are right on a display that lags and
                 return true;
             };
             MemoryRecorder recorder;
-            play(sitting_of(study), display, recorder);
+            play(setup_of(study), display, recorder);
             CHECK(recorder.finished("sell_wait").size() == 4);
             for (const Attempt& attempt : recorder.records()) {
                 const Truth& truth = truths[attempt.step];
@@ -88,7 +88,7 @@ TEST_CASE("on the screen, the dots stand still, move left while good from frame 
         return false;
     };
     MemoryRecorder recorder;
-    play(sitting_of(study), display, recorder);
+    play(setup_of(study), display, recorder);
     for (const Attempt& trial : recorder.finished("sell_wait")) {
         REQUIRE(drifts[trial.step].size() == 40);
         for (int frame = 1; frame <= 40; ++frame) {
@@ -138,7 +138,7 @@ TEST_CASE("selling early saves no time, unless the study says so") {
             return false;
         };
         MemoryRecorder recorder;
-        play(sitting_of(study), display, recorder);
+        play(setup_of(study), display, recorder);
         return display.frame();
     };
     CHECK(length(true, true) == length(true, false));
@@ -160,7 +160,7 @@ TEST_CASE("a trial that lost frames or focus is marked, repeated once or exclude
             return false;
         };
         MemoryRecorder recorder;
-        CHECK(play(sitting_of(study), display, recorder).trials == 4);
+        CHECK(play(setup_of(study), display, recorder).trials == 4);
         const std::vector<Attempt> all = recorder.records();
         CHECK(field(all[0], "dropped_frames").whole() == 2);
         CHECK(field(all[1], "lost_focus").whole() == 1);
@@ -186,7 +186,7 @@ TEST_CASE("a frozen last frame counts as lost, and a trial left by Escape goes t
         return attempt.phase == phase::pause;
     };
     MemoryRecorder recorder;
-    CHECK(play(sitting_of(study), display, recorder).trials == 4);
+    CHECK(play(setup_of(study), display, recorder).trials == 4);
     const std::vector<Attempt> all = recorder.records();
     CHECK(all[0].outcome == "abandoned");
     CHECK(field(all[1], "dropped_frames").whole() == 12);
@@ -198,7 +198,7 @@ TEST_CASE("a display that stops reporting cannot hang a trial") {
     FakeDisplay display;
     display.silent = true;
     MemoryRecorder recorder;
-    CHECK(play(sitting_of(study), display, recorder).complete);
+    CHECK(play(setup_of(study), display, recorder).complete);
     CHECK(field(recorder.records()[0], "dropped_frames").whole() == 40);
 }
 
@@ -221,7 +221,7 @@ TEST_CASE("a staircase sets the coherence near the participant's threshold") {
         return false;
     };
     MemoryRecorder recorder;
-    play(sitting_of(study), display, recorder);
+    play(setup_of(study), display, recorder);
     // It is right 70.7% of the time when it sees any dot on 41.4%: 1 - exp(-600 c / 100) = 0.414.
     CHECK_NEAR(field(recorder.finished("sell_wait").at(0), "coherence").number(), 0.089, 0.035);
 }

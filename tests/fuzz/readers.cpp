@@ -35,7 +35,7 @@ void read_journal(std::string_view bytes) {
     static const std::vector<Attempt> played = [] {
         FakeDisplay display;
         MemoryRecorder recorder;
-        play(sitting_of(study), display, recorder);
+        play(setup_of(study), display, recorder);
         return recorder.steps;
     }();
     if (bytes.size() < 2) return;
@@ -43,7 +43,7 @@ void read_journal(std::string_view bytes) {
     std::vector<Attempt> steps = played;
     std::string& journal = steps[static_cast<unsigned char>(bytes[0]) % steps.size()].journal;
     journal.replace(static_cast<unsigned char>(bytes[1]) * journal.size() / 256, bytes.size() - 2, bytes.substr(2));
-    replay(sitting_of(study), steps);
+    replay(setup_of(study), steps);
 }
 
 }  // namespace

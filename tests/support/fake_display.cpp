@@ -44,8 +44,8 @@ void FakeDisplay::read(Tick& tick) {
     });
 }
 
-void MemoryRecorder::save(const Attempt& attempt, Moment moment, const Standing& /*standing*/) {
-    if (moment == Moment::began) steps.emplace_back();
+void MemoryRecorder::save(const Attempt& attempt, SavePoint point, const Progress& /*progress*/) {
+    if (point == SavePoint::began) steps.emplace_back();
     steps.back() = attempt;
 }
 
@@ -63,7 +63,7 @@ std::vector<Attempt> MemoryRecorder::finished(std::string_view task) const {
     return found;
 }
 
-Sitting sitting_of(const Study& study, std::span<const Attempt> history, int first_step) {
+SessionSetup setup_of(const Study& study, std::span<const Attempt> history, int first_step) {
     return {&study, {study.conditions[0].name, 0}, 7, true, {}, history, first_step};
 }
 
@@ -83,7 +83,7 @@ std::int64_t record_session(const Path& folder, const std::string& participant, 
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = next_step(store, session.id);
     MemoryRecorder recorder;
-    const Standing standing = play(
+    const Progress progress = play(
         {&study, {session.condition, session.place}, session.seed, false, {}, history, first_step}, display, recorder);
     store.database().transaction([&] {
         session.design = store.add_design(to_toml(study, Comments::without));
@@ -92,7 +92,7 @@ std::int64_t record_session(const Path& folder, const std::string& participant, 
         for (const Attempt& step : recorder.steps) save_step(store, session.id, step);
         store.database().execute(
             "UPDATE sessions SET status = ?, trials = ?, pay = ? WHERE id = ?",
-            {standing.complete ? status::complete : status::stopped, standing.trials, standing.pay, session.id});
+            {progress.complete ? status::complete : status::stopped, progress.trials, progress.pay, session.id});
     });
     return session.id;
 }

@@ -50,12 +50,12 @@ private:
 struct MemoryRecorder : Recorder {
     std::vector<Attempt> steps;
 
-    void save(const Attempt& attempt, Moment moment, const Standing& standing) override;
+    void save(const Attempt& attempt, SavePoint point, const Progress& progress) override;
     std::vector<Attempt> records() const;
     std::vector<Attempt> finished(std::string_view task) const;
 };
 
-Sitting sitting_of(const Study& study, std::span<const Attempt> history = {}, int first_step = 1);
+SessionSetup setup_of(const Study& study, std::span<const Attempt> history = {}, int first_step = 1);
 const Value& field(const Attempt& attempt, std::string_view column);
 
 // Stores a whole session of a study, as if it had been played on `display`. Returns its id.

@@ -51,7 +51,7 @@ Table parse_csv(std::string_view text) {
     const CsvHeader header = find_header(text.substr(0, text.find('\n')), [](std::string_view) { return true; });
     Table table(header.names);
     read_rows(text, header, "csv", [&](std::span<const std::string_view> cells, int) {
-        Record row;
+        Row row;
         for (const std::string_view cell : cells)
             row.push_back(cell.empty() ? Value() : to_number(cell) ? Value(to_number(cell).value_or(0)) : cell);
         table.add(row);

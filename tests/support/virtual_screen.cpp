@@ -120,7 +120,7 @@ Where where(const Path& study) {
               "SELECT step, task, phase, trial, status = 'complete' FROM steps JOIN sessions ON id = session "
               "WHERE session = (SELECT max(id) FROM sessions) ORDER BY step DESC LIMIT 1");
     if (last.rows() == 0) return {};
-    const Record row = last.row(0);
+    const Row row = last.row(0);
     return {row[0].integer(), row[1].text(), row[2].text(), row[3].integer(), row[4].whole() == 1};
 }
 

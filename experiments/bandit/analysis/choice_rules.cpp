@@ -48,7 +48,7 @@ Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work) {
         const Names best = best_models(rules);
         verdicts.push_back(!rules[1].fitted() ? "" : best.size() == 1 ? best[0] : "tie");
         gaps.push_back(std::abs(rules[0].aic() - rules[1].aic()));
-        Record row{start.name};
+        Row row{start.name};
         for (const Fit& rule : rules)
             row.insert(row.end(),
                        {value_of(rule.estimates, "alpha"), value_of(rule.estimates, "gamma"), rule.log_likelihood});

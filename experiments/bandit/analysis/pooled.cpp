@@ -142,9 +142,9 @@ private:
     }
 
     void record(const std::string& model, const Pooled& pooled) {
-        const auto add_rows = [&](Exhibit& exhibit, const Record& lead, const Estimates& estimates) {
+        const auto add_rows = [&](Exhibit& exhibit, const Row& lead, const Estimates& estimates) {
             for (const Estimate& each : estimates) {
-                Record row = lead;
+                Row row = lead;
                 row.insert(row.end(), {model, each.name, each.value, each.lower, each.upper});
                 exhibit.table.add(row);
             }

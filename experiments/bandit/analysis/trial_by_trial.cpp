@@ -4,7 +4,7 @@
 
 #include "engine/analysis/fit_table.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
-#include "experiments/bandit/fitting/course.hpp"
+#include "experiments/bandit/fitting/trajectory.hpp"
 
 namespace stakes::bandit {
 namespace {
@@ -29,7 +29,7 @@ Sample chances(const Choices& choices, const Person& person, const Fit* fit, con
     const int deck = deck_index(choices, name);
     if (deck < 0) return found;
     if (fit != nullptr)
-        follow(choices, *fit, [&](const Moment& now) { found[now.draw->row] = now.probabilities[deck]; });
+        trace_model(choices, *fit, [&](const TrialState& now) { found[now.draw->row] = now.probabilities[deck]; });
     for (const Draw& draw : fit == nullptr ? std::span(choices.draws) : std::span<const Draw>())
         found[draw.row] = draw.deck == deck ? 1 : 0;
     return found;
@@ -93,7 +93,7 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
                                    averages[condition][model].means(trials)});
         }
         for (std::size_t trial = 0; trial < trials; ++trial) {
-            Record row{data.conditions[condition], trial + 1};
+            Row row{data.conditions[condition], trial + 1};
             for (const Mark& mark : panel.marks) row.emplace_back(mark.y[trial]);
             table.add(row);
         }
@@ -120,20 +120,20 @@ Exhibit regressors(const Dataset& data, const Fits& fits) {
         for (const Fit& fit : fits[index]) {
             if (!fit.fitted()) continue;
             const LearningModel& model = learning_model(fit.model);
-            follow(choices, fit, [&](const Moment& now) {
+            trace_model(choices, fit, [&](const TrialState& now) {
                 const std::size_t at = person.first + now.draw->row;
                 const auto value = [&](int deck) { return model.in_points(now.preferences[deck], choices.range); };
                 const double reward = data.trials["reward"].number(at);
-                Record row{person.id,
-                           data.conditions[person.condition],
-                           fit.model,
-                           game != nullptr ? game->value(at) : Value(),
-                           trial != nullptr ? trial->number(at) : now.draw->row + 1,
-                           choices.names[now.draw->deck],
-                           reward,
-                           value(now.draw->deck),
-                           model.meaning == Meaning::expected_reward ? reward - value(now.draw->deck) : missing,
-                           now.probabilities[now.draw->deck]};
+                Row row{person.id,
+                        data.conditions[person.condition],
+                        fit.model,
+                        game != nullptr ? game->value(at) : Value(),
+                        trial != nullptr ? trial->number(at) : now.draw->row + 1,
+                        choices.names[now.draw->deck],
+                        reward,
+                        value(now.draw->deck),
+                        model.meaning == Meaning::expected_reward ? reward - value(now.draw->deck) : missing,
+                        now.probabilities[now.draw->deck]};
                 for (const std::string& name : decks) {
                     const int deck = deck_index(choices, name);
                     row.insert(row.end(),

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/fitting/likelihood.hpp"
+#include "experiments/bandit/fitting/trajectory.hpp"
 
 namespace stakes::bandit {
 namespace {
@@ -64,7 +64,7 @@ Fit fit_model(const LearningModel& model, const Choices& choices) {
     const double floor = peak.height - interval_drop;
     const double gamma = snapped(peak.inner, space);
     const Values values = space.values(peak.at);
-    fit.log_likelihood = follow(model, choices, values, gamma);
+    fit.log_likelihood = trace_model(model, choices, values, gamma);
     if (choices.always_one_deck() && !model.parameters.empty()) {
         fit.undetermined = model.info().parameters;
         fit.remark("parameters not determined: always chose the same deck");
@@ -79,9 +79,9 @@ Fit fit_model(const LearningModel& model, const Choices& choices) {
     for (std::size_t index = 0; index < model.parameters.size(); ++index) {
         const Parameter& parameter = model.parameters[index];
         const double lower =
-            -search.furthest([&](const Spot& at) { return -space.value(at, index); }, -space.least(index), floor);
+            -search.furthest([&](const UnitPoint& at) { return -space.value(at, index); }, -space.least(index), floor);
         const double upper =
-            search.furthest([&](const Spot& at) { return space.value(at, index); }, space.most(index), floor);
+            search.furthest([&](const UnitPoint& at) { return space.value(at, index); }, space.most(index), floor);
         add({parameter.name, values[index], lower, upper}, space.least(index), space.most(index));
         const bool at_moving_bound = parameter.kind == Parameter::Kind::share && peak.at[index] > 1 - 1e-9 &&
                                      values[index] < space.most(index) * (1 - 1e-6);

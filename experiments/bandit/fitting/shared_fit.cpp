@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "experiments/bandit/fitting/course.hpp"
 #include "experiments/bandit/fitting/likelihood.hpp"
+#include "experiments/bandit/fitting/trajectory.hpp"
 
 namespace stakes::bandit {
 
@@ -20,7 +20,7 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
         fit.trials += static_cast<int>(person.draws.size());
     }
     const Space space(model, people[0]);
-    const auto gamma_at = [&](const Spot& at) {
+    const auto gamma_at = [&](const UnitPoint& at) {
         return std::lerp(least_gamma, most_gamma, std::expm1(12 * at[1]) / std::expm1(12));
     };
 
@@ -57,8 +57,8 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
     const LatticeSearch search(std::array{static_cast<int>(Lanes::count), 12}, measure);
     Sample exact(people.size());
     parallel_for({work.threads, nullptr, work.cancel}, "", people.size(), [&](std::size_t at) {
-        exact[at] = follow(model, people[at], space.values(search.peak().at),
-                           gamma_at(search.peak().at) / Space(model, people[at]).gamma_per_point());
+        exact[at] = trace_model(model, people[at], space.values(search.peak().at),
+                                gamma_at(search.peak().at) / Space(model, people[at]).gamma_per_point());
     });
     fit.log_likelihood = std::accumulate(exact.begin(), exact.end(), 0.0);
     fit.estimates = {{"alpha", space.value(search.peak().at, 0)}, {"gamma", gamma_at(search.peak().at)}};

@@ -54,7 +54,7 @@ double Space::unit(std::size_t index, double first_value) const {
     return model_->parameters[index].kind == Kind::share ? first_value / (choices_->decks - 1) : 1;
 }
 
-double Space::value(const Spot& at, std::size_t index) const {
+double Space::value(const UnitPoint& at, std::size_t index) const {
     return (model_->parameters[index].kind == Kind::share ? unit(index, own_value(at[0], 0)) : 1) *
            own_value(at[index], index);
 }
@@ -75,7 +75,7 @@ double Space::own_value(double position, std::size_t index) const {
     }
 }
 
-Values Space::values(const Spot& at) const {
+Values Space::values(const UnitPoint& at) const {
     Values found{};
     for (std::size_t index = 0; index < model_->parameters.size(); ++index)
         found[index] = unit(index, found[0]) * own_value(at[index], index);

@@ -16,8 +16,8 @@ public:
     std::string obstacle() const;
 
     std::vector<int> survey_points() const;
-    double value(const Spot& at, std::size_t index) const;
-    Values values(const Spot& at) const;
+    double value(const UnitPoint& at, std::size_t index) const;
+    Values values(const UnitPoint& at) const;
     double least(std::size_t index) const { return value({}, index); }
     double most(std::size_t index) const { return value({1, 1, 1}, index); }
     // What a `share` parameter's own range of 0 to 1 is multiplied by; 1 for any other.

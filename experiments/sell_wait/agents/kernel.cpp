@@ -42,7 +42,7 @@ HWY_INLINE void place(Vector part, Vector rest, int points, Stencils& stencils, 
 }
 
 // Where sixteen chances, at these shares, stand after the market has had its chance to switch.
-HWY_INLINE void advance(const Grid& grid, int from, float good_share, float bad_share, float hazard,
+HWY_INLINE void advance(const BeliefGrid& grid, int from, float good_share, float bad_share, float hazard,
                         std::array<Stencils, 3>& stencils) {
     for (std::size_t at = 0; at < lanes; at += width) {
         const Vector chance = hn::LoadU(tag, grid.chance_at.data() + from + at);
@@ -58,7 +58,7 @@ HWY_INLINE void advance(const Grid& grid, int from, float good_share, float bad_
     }
 }
 
-HWY_INLINE Vector interpolate(const Grid& grid, const PerAgent* values, const std::array<Stencils, 3>& stencils,
+HWY_INLINE Vector interpolate(const BeliefGrid& grid, const PerAgent* values, const std::array<Stencils, 3>& stencils,
                               std::size_t index, std::size_t at) {
     const auto first = [&](int axis) { return static_cast<std::ptrdiff_t>(stencils[axis].first.each[index]); };
     const auto weight = [&](int axis, int point) HWY_ATTR { return all(stencils[axis].weights[point].each[index]); };
@@ -84,7 +84,7 @@ HWY_INLINE Vector interpolate(const Grid& grid, const PerAgent* values, const st
 
 // The odds at which the advantage of waiting crosses 0. It is below 0 where the agent sells whatever it believes, by
 // an amount that lets neighbouring thresholds be interpolated.
-HWY_INLINE Vector crossing(const Grid& grid, std::span<const PerAgent> advantages, std::size_t at) {
+HWY_INLINE Vector crossing(const BeliefGrid& grid, std::span<const PerAgent> advantages, std::size_t at) {
     const Vector at_nothing = load(advantages[0], at);
     const std::size_t probe = grid.chances / 8;
     const Vector slope = hn::Abs(at_nothing - load(advantages[probe], at)) / all(grid.chance_at[probe]);
@@ -104,8 +104,8 @@ HWY_INLINE Vector crossing(const Grid& grid, std::span<const PerAgent> advantage
                           at_nothing / (slope - at_nothing + all(1e-30F)));
 }
 
-HWY_INLINE void observe(const Grid& grid, const PerAgent* values, PerAgent* out) {
-    for (const Grid::Band& band : grid.observation) {
+HWY_INLINE void observe(const BeliefGrid& grid, const PerAgent* values, PerAgent* out) {
+    for (const BeliefGrid::Band& band : grid.observation) {
         for (std::size_t at = 0; at < lanes; at += width) {
             std::array sums{all(0), all(0), all(0), all(0)};
             const PerAgent* value = values + band.first;
@@ -119,13 +119,13 @@ HWY_INLINE void observe(const Grid& grid, const PerAgent* values, PerAgent* out)
     }
 }
 
-void BackUp(const Grid& grid, const Stakes& stakes, float next_hazard, const PerAgent* later, PerAgent* now,
+void BackUp(const BeliefGrid& grid, const Utilities& utilities, float next_hazard, const PerAgent* later, PerAgent* now,
             PerAgent* thresholds) {
     std::vector<PerAgent> selling(grid.chances);
     for (int point = 0; point < grid.chances; ++point) {
         for (std::size_t at = 0; at < lanes; at += width) {
-            store(hn::MulAdd(all(grid.chance_at[point]), load(stakes.good, at) - load(stakes.bad, at),
-                             load(stakes.bad, at)),
+            store(hn::MulAdd(all(grid.chance_at[point]), load(utilities.good, at) - load(utilities.bad, at),
+                             load(utilities.bad, at)),
                   selling[point], at);
         }
     }
@@ -143,8 +143,8 @@ void BackUp(const Grid& grid, const Stakes& stakes, float next_hazard, const Per
             anyone_waits = false;
             for (std::size_t at = 0; at < lanes; at += width) {
                 const Vector waiting =
-                    hn::MulAdd(load(stakes.growth, at), interpolate(grid, later, stencils, done % lanes, at),
-                               load(stakes.toll, at));
+                    hn::MulAdd(load(utilities.growth, at), interpolate(grid, later, stencils, done % lanes, at),
+                               load(utilities.waiting, at));
                 const Vector sale = load(selling[done], at);
                 store(hn::Max(waiting, sale), best[done], at);
                 store(waiting - sale, advantages[done], at);
@@ -195,9 +195,9 @@ namespace stakes::sell_wait {
 HWY_EXPORT(BackUp);
 HWY_EXPORT(SellersAt);
 
-void back_up(const Grid& grid, const Stakes& stakes, float next_hazard, const PerAgent* later, PerAgent* now,
-             PerAgent* thresholds) {
-    HWY_DYNAMIC_DISPATCH(BackUp)(grid, stakes, next_hazard, later, now, thresholds);
+void back_up(const BeliefGrid& grid, const Utilities& utilities, float next_hazard, const PerAgent* later,
+             PerAgent* now, PerAgent* thresholds) {
+    HWY_DYNAMIC_DISPATCH(BackUp)(grid, utilities, next_hazard, later, now, thresholds);
 }
 
 std::uint32_t sellers_at(const Policy& policy, int frame, const Belief& belief, PerAgent* threshold) {

@@ -6,7 +6,7 @@ namespace stakes::sell_wait {
 
 // Every axis of the grid runs evenly in t, where the chance is t² / (t² + (1 - t)²). That packs points near 0 and 1,
 // where the value bends most, and needs only square roots to invert.
-struct Grid : Resolution {
+struct BeliefGrid : Resolution {
     std::vector<float> chance_at;  // padded to whole vectors
     std::vector<float> good_share_at;
     std::vector<float> bad_share_at;
@@ -19,17 +19,17 @@ struct Grid : Resolution {
     std::vector<Band> observation;
 };
 
-// Utilities, such that waiting is worth toll + growth × the value a frame later.
-struct Stakes {
+// Utilities, such that waiting is worth waiting + growth × the value a frame later.
+struct Utilities {
     PerAgent good;
     PerAgent bad;
-    PerAgent toll;
+    PerAgent waiting;
     PerAgent growth;
 };
 
 // From the values just before the next frame is seen (null on the last frame), to those just before this one.
-void back_up(const Grid& grid, const Stakes& stakes, float next_hazard, const PerAgent* later, PerAgent* now,
-             PerAgent* thresholds);
+void back_up(const BeliefGrid& grid, const Utilities& utilities, float next_hazard, const PerAgent* later,
+             PerAgent* now, PerAgent* thresholds);
 
 std::uint32_t sellers_at(const Policy& policy, int frame, const Belief& belief, PerAgent* threshold);
 

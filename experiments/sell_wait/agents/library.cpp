@@ -6,12 +6,12 @@
 
 #include "engine/core/hash.hpp"
 #include "engine/core/presence.hpp"
-#include "experiments/sell_wait/agents/rehearsal.hpp"
+#include "experiments/sell_wait/agents/monte_carlo.hpp"
 
 namespace stakes::sell_wait {
 namespace {
 
-// Raise it with any change to the solver, its grids, the ladders or the rehearsal.
+// Raise it with any change to the solver, its grids, the grids or the monte_carlo.
 constexpr int method_version = 1;
 
 std::string checksum(std::string_view counts, const std::string& key) {
@@ -42,7 +42,7 @@ void save(const Path& file, const std::string& key, SaleTable& table) {
 
 }  // namespace
 
-const Family& AgentLibrary::obtain(const Market& market, const std::vector<Ladder>& shape, const Sample& costs,
+const Family& AgentLibrary::obtain(const Market& market, const std::vector<ParameterGrid>& shape, const Sample& costs,
                                    const std::function<void(Family&)>& fill) {
     const std::string key =
         fmt::format("{} {} {} {} {} {} {} {} {}", STAKES_VERSION, method_version, shape[0].name, market.frames,
@@ -59,37 +59,37 @@ const Family& AgentLibrary::obtain(const Market& market, const std::vector<Ladde
 }
 
 const Family& AgentLibrary::planners(const Market& market, const Sample& costs, const Work& work) {
-    return obtain(market, {lambda_ladder(market)}, costs, [&](Family& family) {
+    return obtain(market, {lambda_grid(market)}, costs, [&](Family& family) {
         std::vector<Attitude> agents;
         for (const double cost : costs) {
-            for (int rung = 0; rung < family.shapes(); ++rung) agents.push_back({family.shape[0].value(rung), cost});
+            for (int node = 0; node < family.shapes(); ++node) agents.push_back({family.shape[0].value(node), cost});
         }
         const Noise noise(market.frames, 16'000, 2'000);
-        parallel_for(work, "Preparing the sell/wait models, once for this design", family.sigma.rungs,
+        parallel_for(work, "Preparing the sell/wait models, once for this design", family.sigma.nodes,
                      [&](std::size_t job) {
                          wait_while_participant_plays(work);
-                         const int rung = family.sigma.rungs - 1 - static_cast<int>(job);  // the slowest first
-                         const double sigma = family.sigma.value(rung);
-                         tabulate_planners(agents, sigma, noise, family.table, family.agent(0, rung, costs[0]),
+                         const int node = family.sigma.nodes - 1 - static_cast<int>(job);  // the slowest first
+                         const double sigma = family.sigma.value(node);
+                         tabulate_planners(agents, sigma, noise, family.table, family.agent(0, node, costs[0]),
                                            Resolution::for_sigma(sigma));
                      });
     });
 }
 
 const Family& AgentLibrary::accumulators(const Market& market, const Work& work) {
-    return obtain(market, accumulator_ladders(), {missing}, [&](Family& family) {
-        const Ladder& threshold = family.shape[0];
-        const Ladder& leak = family.shape[1];
-        Sample thresholds(threshold.rungs);
-        for (int rung = 0; rung < threshold.rungs; ++rung) thresholds[rung] = threshold.value(rung);
+    return obtain(market, accumulator_grids(), {missing}, [&](Family& family) {
+        const ParameterGrid& threshold = family.shape[0];
+        const ParameterGrid& leak = family.shape[1];
+        Sample thresholds(threshold.nodes);
+        for (int node = 0; node < threshold.nodes; ++node) thresholds[node] = threshold.value(node);
         const Noise noise(market.frames, 8'000, 1'500);
         parallel_for(
-            work, "Preparing the accumulator model, once for this design", family.sigma.rungs, [&](std::size_t job) {
+            work, "Preparing the accumulator model, once for this design", family.sigma.nodes, [&](std::size_t job) {
                 wait_while_participant_plays(work);
-                const auto rung = static_cast<int>(job);
-                for (int leak_rung = 0; leak_rung < leak.rungs; ++leak_rung) {
-                    rehearse_accumulators(thresholds, leak.value(leak_rung), family.sigma.value(rung), noise,
-                                          family.table, family.agent(leak_rung * threshold.rungs, rung, missing));
+                const auto node = static_cast<int>(job);
+                for (int leak_node = 0; leak_node < leak.nodes; ++leak_node) {
+                    simulate_accumulators(thresholds, leak.value(leak_node), family.sigma.value(node), noise,
+                                          family.table, family.agent(leak_node * threshold.nodes, node, missing));
                 }
             });
     });

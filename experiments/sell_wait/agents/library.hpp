@@ -20,7 +20,7 @@ public:
     const Family& accumulators(const Market& market, const Work& work);
 
 private:
-    const Family& obtain(const Market& market, const std::vector<Ladder>& shape, const Sample& costs,
+    const Family& obtain(const Market& market, const std::vector<ParameterGrid>& shape, const Sample& costs,
                          const std::function<void(Family&)>& fill);
 
     Path folder_;

@@ -6,7 +6,7 @@ std::vector<Solution> solve_and_watch(const Market& market, double sigma, std::s
                                       int trials) {
     const Policy policy = solve(market, sigma, agents, Resolution::for_sigma(sigma));
     SaleTable table(market, agents.size());
-    rehearse_planners({&policy, 1}, agents.size(), sigma, Noise(market.frames, trials, trials / 10), table, 0);
+    simulate_planners({&policy, 1}, agents.size(), sigma, Noise(market.frames, trials, trials / 10), table, 0);
     std::vector<Solution> solutions;
     for (std::size_t agent = 0; agent < agents.size(); ++agent) {
         const auto [lambda, cost] = agents[agent];

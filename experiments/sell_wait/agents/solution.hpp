@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiments/sell_wait/agents/rehearsal.hpp"
+#include "experiments/sell_wait/agents/monte_carlo.hpp"
 
 namespace stakes::sell_wait {
 

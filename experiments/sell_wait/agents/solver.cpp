@@ -36,9 +36,9 @@ std::vector<double> observation_weights(double chance, double sigma, int points)
     return weights;
 }
 
-Grid make_grid(double sigma, const Resolution& resolution) {
+BeliefGrid make_grid(double sigma, const Resolution& resolution) {
     const int chances = resolution.chances;
-    Grid grid{resolution};
+    BeliefGrid grid{resolution};
     const auto axis = [](int points) {
         std::vector<float> found(points + lanes);
         for (int point = 0; point < std::ssize(found); ++point)
@@ -84,18 +84,18 @@ std::uint32_t Policy::sellers(int frame, const Belief& belief) const {
 // Exponential utility factors wealth out: U(y - cost) = U(-cost) + exp(lambda cost) U(y). For the same reason payoffs
 // can be measured from the middle of the two rewards, which keeps single precision enough.
 Policy solve(const Market& market, double sigma, std::span<const Attitude> agents, const Resolution& resolution) {
-    const Grid grid = make_grid(sigma, resolution);
+    const BeliefGrid grid = make_grid(sigma, resolution);
     const double middle = (market.good_reward + market.bad_reward) / 2;
     const double half_gap = market.good_reward - middle;
-    Stakes stakes;
+    Utilities utilities;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
         const auto [lambda, full_cost] = agents[std::min(lane, agents.size() - 1)];
         const double cost =
             std::min(full_cost, 2 * half_gap);  // nobody waits at this cost, and a higher one could overflow
-        stakes.good.each[lane] = static_cast<float>(utility(lambda, half_gap));
-        stakes.bad.each[lane] = static_cast<float>(utility(lambda, -half_gap));
-        stakes.toll.each[lane] = static_cast<float>(utility(lambda, -cost));
-        stakes.growth.each[lane] = static_cast<float>(std::exp(lambda * cost));
+        utilities.good.each[lane] = static_cast<float>(utility(lambda, half_gap));
+        utilities.bad.each[lane] = static_cast<float>(utility(lambda, -half_gap));
+        utilities.waiting.each[lane] = static_cast<float>(utility(lambda, -cost));
+        utilities.growth.each[lane] = static_cast<float>(std::exp(lambda * cost));
     }
 
     const auto cells = static_cast<std::size_t>(grid.good_shares) * grid.bad_shares;
@@ -104,7 +104,7 @@ Policy solve(const Market& market, double sigma, std::span<const Attitude> agent
     std::vector<PerAgent> later(now.size());
     for (int frame = market.frames; frame >= 1; --frame) {
         std::swap(now, later);
-        back_up(grid, stakes, static_cast<float>(market.hazard(frame + 1)),
+        back_up(grid, utilities, static_cast<float>(market.hazard(frame + 1)),
                 frame == market.frames ? nullptr : later.data(), now.data(), &policy.thresholds[(frame - 1) * cells]);
     }
 

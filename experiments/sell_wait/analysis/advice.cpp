@@ -10,7 +10,7 @@ namespace stakes::sell_wait {
 
 Advice advise(const Design& design, const Work& work) {
     const Market& market = design.market;
-    const double most = lambda_ladder(market).most;
+    const double most = lambda_grid(market).most;
     const std::size_t costs = design.costs.size();
     // By coherence and cost: the neutral agent at the cost paid, then three attitudes at the model's.
     std::vector<std::vector<Solution>> solved(design.coherences.size() * costs);

@@ -59,7 +59,7 @@ void add_group_fits(Section& section, const std::string& suffix, const Layout& l
     for (int index = 0; index < std::ssize(groups); ++index) {
         const Group& group = groups[index];
         const std::array both{fitter.fit(group.pooled, false), fitter.fit(group.pooled, true)};
-        Record row{index + 1, group.sold_good.size(), both[0].finding("lambda"), both[0].distance, both[1].distance};
+        Row row{index + 1, group.sold_good.size(), both[0].finding("lambda"), both[0].distance, both[1].distance};
         for (int level = 0; level < layout.levels; ++level) row.emplace_back(both[0].finding(layout.sigma_name(level)));
         row.emplace_back(both[0].note);
         fits.add(row);

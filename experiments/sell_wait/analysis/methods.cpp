@@ -35,7 +35,7 @@ Names methods(const Dataset& data) {
                  : "Condition " + data.conditions[condition] + " differed. ") +
             text);
     }
-    const Ladder lambda = lambda_ladder(design.market);
+    const ParameterGrid lambda = lambda_grid(design.market);
     Names model_costs;
     for (const double cost : design.fit.model_costs) model_costs.push_back(plain(cost));
     paragraphs.push_back(fmt::format(

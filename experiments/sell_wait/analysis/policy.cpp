@@ -15,7 +15,7 @@ Section policy(const Dataset& data, const Fits& fits) {
     for (std::size_t person = 0; person < fits.size(); ++person)
         sigmas.push_back(finding(fits, person, "risk-likelihood", layout.sigma_name(layout.levels - 1)));
     const double sigma = summarise(sigmas).count > 0 ? std::round(quantile(sigmas, 0.5) * 10) / 10 : 2;
-    const double most = lambda_ladder(market).most;
+    const double most = lambda_grid(market).most;
     const Sample lambdas{-most, 0, most};
     const Sample costs = distinct({layout.agent_costs().front(), layout.agent_costs().back()});
     std::vector<Attitude> agents;

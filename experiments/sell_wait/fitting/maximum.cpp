@@ -17,8 +17,8 @@ class Search {
 public:
     Search(const Family& family, const Sales& sales) : family_(&family), sales_(&sales), likelihood_(family, sales) {
         scoring.score = [this](const Sample& at) { return likelihood_.score(at); };
-        for (const Ladder& ladder : family.shape) scoring.most.push_back(ladder.rungs - 1);
-        scoring.most.insert(scoring.most.end(), sales.layout.levels, family.sigma.rungs - 1);
+        for (const ParameterGrid& grid : family.shape) scoring.most.push_back(grid.nodes - 1);
+        scoring.most.insert(scoring.most.end(), sales.layout.levels, family.sigma.nodes - 1);
         scoring.most.insert(scoring.most.end(), {most_delay, most_lapse});
         scoring.least.resize(scoring.most.size());
         scoring.least.back() = least_lapse;
@@ -32,17 +32,17 @@ public:
     // The best sigmas and delay on a coarse grid, for one shape.
     Start survey(int shape_index) {
         constexpr double lapse = 0.04;
-        const int rungs = family_->shape[0].rungs;
-        const auto [second, first] = std::div(shape_index, rungs);
+        const int nodes = family_->shape[0].nodes;
+        const auto [second, first] = std::div(shape_index, nodes);
         Sample shape{static_cast<double>(first), static_cast<double>(second)};
         shape.resize(family_->shape.size());
         std::vector<Start> by_delay(delays_.size(), {0, shape});
         for (int level = 0; level < sales_->layout.levels; ++level) {
             std::vector<std::pair<double, int>> best(delays_.size(), {-infinity, 0});
-            for (int rung = 0; rung < family_->sigma.rungs; rung += 3) {
-                const Sample heights = likelihood_.survey(level, shape_index, rung, delays_, lapse);
+            for (int node = 0; node < family_->sigma.nodes; node += 3) {
+                const Sample heights = likelihood_.survey(level, shape_index, node, delays_, lapse);
                 for (std::size_t delay = 0; delay < best.size(); ++delay)
-                    best[delay] = std::max(best[delay], {heights[delay], rung});
+                    best[delay] = std::max(best[delay], {heights[delay], node});
             }
             for (std::size_t delay = 0; delay < best.size(); ++delay) {
                 by_delay[delay].height += best[delay].first;
@@ -61,10 +61,10 @@ public:
             const auto level = static_cast<int>(index - shapes);
             const bool is_sigma = index >= shapes && level < sales_->layout.levels;
             if (is_sigma && !sales_->has_level(level)) continue;
-            const Ladder* ladder = index < shapes ? &family_->shape[index] : is_sigma ? &family_->sigma : nullptr;
-            const auto value = [&](double position) { return ladder == nullptr ? position : ladder->value(position); };
+            const ParameterGrid* grid = index < shapes ? &family_->shape[index] : is_sigma ? &family_->sigma : nullptr;
+            const auto value = [&](double position) { return grid == nullptr ? position : grid->value(position); };
             const std::string name = is_sigma                     ? sales_->layout.sigma_name(level)
-                                     : ladder != nullptr          ? ladder->name
+                                     : grid != nullptr            ? grid->name
                                      : index + 1 < best.at.size() ? "delay"
                                                                   : "lapse";
             fit.add({name, value(best.at[index]), value(end(best, best, index, -1)), value(end(best, best, index, 1))},
@@ -91,9 +91,9 @@ double height(const Optimum& optimum) { return optimum.score.log_likelihood; }
 
 // The profile over every other solved lambda. Each is climbed from its own survey, or from its neighbour's top if
 // higher.
-std::vector<Optimum> scan_lambda(Search& search, int rungs) {
+std::vector<Optimum> scan_lambda(Search& search, int nodes) {
     std::vector<Optimum> scan;
-    for (int rung = 0; rung < rungs; rung += 2) scan.push_back(search.scoring.climb(search.survey(rung).at, 0, 0.02));
+    for (int node = 0; node < nodes; node += 2) scan.push_back(search.scoring.climb(search.survey(node).at, 0, 0.02));
     const auto borrow = [&](Optimum& to, const Optimum& from) {
         Sample at = from.at;
         at[0] = to.at[0];
@@ -108,9 +108,9 @@ std::vector<Optimum> scan_lambda(Search& search, int rungs) {
 bool everyone_sells_at_once(const Family& planners, const Sales& sales, const Sample& at) {
     std::array<float, 1> unsold{};
     return std::ranges::all_of(sales.trials, [&](const Sale& sale) {
-        for (int rung = 0; rung < planners.shapes(); ++rung) {
+        for (int node = 0; node < planners.shapes(); ++node) {
             const auto sigma = static_cast<int>(std::lround(at[1 + sale.cell.level]));
-            planners.table.unsold(planners.agent(rung, sigma, sales.layout.model_costs[sale.cell.cost]),
+            planners.table.unsold(planners.agent(node, sigma, sales.layout.model_costs[sale.cell.cost]),
                                   sale.cell.good_first, sale.switch_frame, 2, unsold);
             if (unsold[0] > 0.02) return false;
         }
@@ -122,8 +122,8 @@ bool everyone_sells_at_once(const Family& planners, const Sales& sales, const Sa
 
 PlannerFits fit_planner(const Family& planners, const Sales& sales) {
     Search search(planners, sales);
-    const Ladder& ladder = planners.shape[0];
-    std::vector<Optimum> profile = scan_lambda(search, ladder.rungs);
+    const ParameterGrid& grid = planners.shape[0];
+    std::vector<Optimum> profile = scan_lambda(search, grid.nodes);
     const Optimum neutral = search.scoring.climb(profile[profile.size() / 2].at, 0);
     const std::size_t scanned = profile.size();
     const double surveyed = height(std::ranges::max(profile, {}, height));
@@ -139,8 +139,8 @@ PlannerFits fit_planner(const Family& planners, const Sales& sales) {
     const auto plausible = [&](const Optimum& each) { return height(each) >= height(best) - interval_drop; };
     const auto lowest = std::ranges::find_if(profile, plausible);
     const auto highest = std::find_if(profile.rbegin(), profile.rend(), plausible).base() - 1;
-    const Estimate lambda{"lambda", ladder.value(best.at[0]), ladder.value(search.end(best, *lowest, 0, -1)),
-                          ladder.value(search.end(best, *highest, 0, 1))};
+    const Estimate lambda{"lambda", grid.value(best.at[0]), grid.value(search.end(best, *lowest, 0, -1)),
+                          grid.value(search.end(best, *highest, 0, 1))};
 
     PlannerFits fits{{.model = "risk-likelihood"}, {.model = "neutral-likelihood"}};
     Fit& fit = fits.free;
@@ -153,9 +153,9 @@ PlannerFits fit_planner(const Family& planners, const Sales& sales) {
     if (std::any_of(lowest, highest,
                     [&](const Optimum& each) { return height(each) < height(best) - interval_drop - 0.5; }))
         fit.give_up_on("lambda", "the likelihood has two peaks");
-    if (lambda.upper - lambda.lower > widest_finding * (ladder.most - ladder.least))
+    if (lambda.upper - lambda.lower > widest_finding * (grid.most - grid.least))
         fit.give_up_on("lambda", "its interval covers most of its range");
-    fit.add(lambda, ladder.least, ladder.most);
+    fit.add(lambda, grid.least, grid.most);
     search.estimate(fit, best, 1);
     search.scoring.least[0] = search.scoring.most[0] = neutral.at[0];
     search.estimate(fits.neutral, neutral, 1);
@@ -164,7 +164,7 @@ PlannerFits fit_planner(const Family& planners, const Sales& sales) {
 
 Fit fit_accumulator(const Family& accumulators, const Sales& sales) {
     Search search(accumulators, sales);
-    const int thresholds = accumulators.shape[0].rungs;
+    const int thresholds = accumulators.shape[0].nodes;
     std::vector<Start> starts;
     for (const int leak : {1, 4}) {
         std::vector<Start> row;

@@ -6,9 +6,9 @@ namespace stakes::sell_wait {
 
 std::vector<Family::Part> blend_for(const Family& family, const Layout& layout, const Estimates& estimates, int level) {
     Sample shape;
-    for (const Ladder& ladder : family.shape)
+    for (const ParameterGrid& grid : family.shape)
         shape.push_back(
-            ladder.position(find_estimate(estimates, ladder.name) == nullptr ? 0 : value_of(estimates, ladder.name)));
+            grid.position(find_estimate(estimates, grid.name) == nullptr ? 0 : value_of(estimates, grid.name)));
     std::vector<Family::Part> parts =
         family.blend(shape, family.sigma.position(value_of(estimates, layout.sigma_name(level))));
     std::erase_if(parts, [](const Family::Part& part) { return part.weight == 0; });
@@ -22,7 +22,7 @@ Sample predicted_sold_by(const Family& family, const Layout& layout, const Estim
     Sample agent(frames);
     for (const Family::Part& part : blend_for(family, layout, estimates, cell.level)) {
         const Behaviour each =
-            behaviour(family.table, family.agent(part.shape_index, part.sigma_rung, layout.model_costs[cell.cost]),
+            behaviour(family.table, family.agent(part.shape_index, part.sigma_node, layout.model_costs[cell.cost]),
                       cell.good_first);
         for (int at = 0; at < frames; ++at) agent[at] += part.weight * each.sold_by[at];
     }

@@ -5,7 +5,7 @@
 namespace stakes::sell_wait {
 namespace {
 
-constexpr double lambda_step = 0.5;  // in rungs
+constexpr double lambda_step = 0.5;  // in nodes
 constexpr double sigma_step = 1.0 / 3;
 constexpr std::size_t fewest_in_a_cell = 10;
 
@@ -23,8 +23,8 @@ QuantileFitter::QuantileFitter(const Family& planners, const Layout& layout, con
     : planners_(&planners),
       layout_(layout),
       lambdas_(2 * planners.shapes() - 1),
-      sigmas_(3 * planners.sigma.rungs - 2) {
-    solved_.resize(2 * planners.costs.size() * planners.shapes() * planners.sigma.rungs);
+      sigmas_(3 * planners.sigma.nodes - 2) {
+    solved_.resize(2 * planners.costs.size() * planners.shapes() * planners.sigma.nodes);
     parallel_for({work.threads, nullptr, work.cancel}, "", solved_.size(),
                  [&](std::size_t at) { solved_[at] = behaviour(planners.table, at / 2, at % 2 == 0); });
     for (int lambda = 0; lambda < lambdas_; ++lambda) {
@@ -42,7 +42,7 @@ Behaviour QuantileFitter::blended(double lambda_position, double sigma_position,
     for (const Family::Part& part : planners_->blend({&lambda_position, 1}, sigma_position)) {
         if (part.weight == 0) continue;
         const Behaviour& each =
-            solved_[2 * planners_->agent(part.shape_index, part.sigma_rung, layout_.model_costs[cell.cost]) +
+            solved_[2 * planners_->agent(part.shape_index, part.sigma_node, layout_.model_costs[cell.cost]) +
                     (cell.good_first ? 0 : 1)];
         for (std::size_t at = 0; at < sum.sold_by.size(); ++at) sum.sold_by[at] += part.weight * each.sold_by[at];
 
@@ -89,17 +89,17 @@ Fit QuantileFitter::fit(const Sales& sales, bool risk_neutral) const {
             best = lambda;
     }
     fit.distance = distances[best];
-    const Ladder& ladder = planners_->shape[0];
+    const ParameterGrid& grid = planners_->shape[0];
     if (!risk_neutral) {
         if (std::ranges::count(distances, fit.distance) > lambdas_ / 4)
             fit.give_up_on("lambda", "many agents behave alike at this cost");
         const auto cells = sales.frames_by_cell();
         if (std::ranges::any_of(cells, [](const Sample& frames) { return frames.size() < fewest_in_a_cell; }))
             fit.give_up_on("lambda", "too few trials");
-        fit.add({"lambda", std::round(ladder.value(best * lambda_step) * 1e12) / 1e12}, ladder.least, ladder.most);
+        fit.add({"lambda", std::round(grid.value(best * lambda_step) * 1e12) / 1e12}, grid.least, grid.most);
     }
     for (int level = 0; level < layout_.levels; ++level) {
-        const Ladder& sigma = planners_->sigma;
+        const ParameterGrid& sigma = planners_->sigma;
         if (sales.has_level(level))
             fit.add({layout_.sigma_name(level), sigma.value(best_sigmas[best][level] * sigma_step)}, sigma.least,
                     sigma.most);

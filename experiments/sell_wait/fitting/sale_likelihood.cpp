@@ -47,7 +47,7 @@ SaleLikelihood::SaleLikelihood(const Family& family, const Sales& sales)
     : family_(&family),
       layout_(&sales.layout),
       trials_(sales.layout.levels),
-      lags_(trials_.size() * family.shapes() * family.sigma.rungs) {
+      lags_(trials_.size() * family.shapes() * family.sigma.nodes) {
     for (const Sale& sale : sales.trials) trials_[sale.cell.level].push_back(sale);
     // In the order of the agents' tables, which are far larger than the processor's cache.
     for (std::vector<Sale>& trials : trials_)
@@ -56,12 +56,12 @@ SaleLikelihood::SaleLikelihood(const Family& family, const Sales& sales)
         });
 }
 
-const Lanes* SaleLikelihood::lags(int level, int shape_index, int sigma_rung) {
-    std::vector<Lanes>& lags = lags_[(level * family_->shapes() + shape_index) * family_->sigma.rungs + sigma_rung];
+const Lanes* SaleLikelihood::lags(int level, int shape_index, int sigma_node) {
+    std::vector<Lanes>& lags = lags_[(level * family_->shapes() + shape_index) * family_->sigma.nodes + sigma_node];
     const std::vector<Sale>& trials = trials_[level];
     if (!lags.empty()) return lags.data();
     const auto agent = [&](const Sale& sale) {
-        return family_->agent(shape_index, sigma_rung, layout_->model_costs[sale.cell.cost]);
+        return family_->agent(shape_index, sigma_node, layout_->model_costs[sale.cell.cost]);
     };
     for (const Sale& sale : trials)
         family_->table.prefetch(agent(sale), sale.cell.good_first, sale.switch_frame, sale.frame);
@@ -81,11 +81,11 @@ const Lanes* SaleLikelihood::lags(int level, int shape_index, int sigma_rung) {
     return lags.data();
 }
 
-Sample SaleLikelihood::survey(int level, int shape_index, int sigma_rung, std::span<const Delays> delays,
+Sample SaleLikelihood::survey(int level, int shape_index, int sigma_node, std::span<const Delays> delays,
                               double lapse) {
     Sample found(delays.size());
     const std::size_t count = trials_[level].size();
-    const Lanes* agent = lags(level, shape_index, sigma_rung);
+    const Lanes* agent = lags(level, shape_index, sigma_node);
     vectorised([&] {
         for (std::size_t at = 0; at < delays.size(); ++at) {
             double product = 1;
@@ -114,7 +114,7 @@ Score SaleLikelihood::score(const Sample& at) {
         if (trials_[level].empty()) continue;
         std::vector<Chances> blocks(blocks_of(trials_[level]));
         for (const Family::Part& part : family_->blend(at, at[shapes + level])) {
-            const Lanes* agent = lags(level, part.shape_index, part.sigma_rung);
+            const Lanes* agent = lags(level, part.shape_index, part.sigma_node);
             vectorised([&] {
                 for (std::size_t block = 0; block < blocks.size(); ++block) {
                     const Lanes one = convolve(agent, block, delays.first, delays.chance);

@@ -24,7 +24,7 @@ struct Delays {
 };
 
 // The likelihood of each trial's exact sale frame, given its cell and its switch frame.
-// A point lists the positions on the family's shape ladders, on sigma's for each coherence, the delay, and the lapse
+// A point lists the positions on the family's shape grids, on sigma's for each coherence, the delay, and the lapse
 // rate.
 class SaleLikelihood {
 public:
@@ -32,11 +32,11 @@ public:
 
     Score score(const Sample& at);
     // For each of `delays`: the log likelihood of one coherence's trials under one solved agent.
-    Sample survey(int level, int shape_index, int sigma_rung, std::span<const Delays> delays, double lapse);
+    Sample survey(int level, int shape_index, int sigma_node, std::span<const Delays> delays, double lapse);
 
 private:
     // By block of sixteen trials and then delay: the chance that the agent sold that long before the trial's sale.
-    const Lanes* lags(int level, int shape_index, int sigma_rung);
+    const Lanes* lags(int level, int shape_index, int sigma_node);
 
     const Family* family_;
     const Layout* layout_;

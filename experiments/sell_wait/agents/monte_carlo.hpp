@@ -16,19 +16,19 @@ struct Noise {
     std::vector<std::uint16_t> order;  // by frame, then trial
 };
 
-constexpr std::size_t most_rehearsed = 64;
+constexpr std::size_t most_at_once = 64;
 
 // Each fills the table from agent `first` on, for up to 64 agents who see the same evidence.
 
 // Exact Bayesian filters that follow solved policies.
-void rehearse_planners(std::span<const Policy> policies, std::size_t agents, double sigma, const Noise& noise,
+void simulate_planners(std::span<const Policy> policies, std::size_t agents, double sigma, const Noise& noise,
                        SaleTable& table, std::size_t first);
 
 // Agents that sell once their leaky sum of evidence passes a threshold, in ascending units of that sum's own SD.
-void rehearse_accumulators(std::span<const double> thresholds, double leak, double sigma, const Noise& noise,
+void simulate_accumulators(std::span<const double> thresholds, double leak, double sigma, const Noise& noise,
                            SaleTable& table, std::size_t first);
 
-// Solves and rehearses any number of planners.
+// Solves and simulates any number of planners.
 void tabulate_planners(std::span<const Attitude> agents, double sigma, const Noise& noise, SaleTable& table,
                        std::size_t first, const Resolution& resolution);
 

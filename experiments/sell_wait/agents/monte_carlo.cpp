@@ -1,4 +1,4 @@
-#include "experiments/sell_wait/agents/rehearsal.hpp"
+#include "experiments/sell_wait/agents/monte_carlo.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -22,16 +22,16 @@ struct Walk {
 
 // `see(state, frame, good, draw, unsold)` takes in one frame and returns the agents that would sell.
 template <class State, class See>
-class Rehearsal {
+class MonteCarlo {
 public:
-    Rehearsal(std::size_t agents, const Noise& noise, SaleTable& table, std::size_t first, See see)
+    MonteCarlo(std::size_t agents, const Noise& noise, SaleTable& table, std::size_t first, See see)
         : agents_(agents), noise_(&noise), table_(&table), first_(first), see_(see) {}
 
     void run(bool good_first) {
         const int frames = table_->market().frames;
         const std::vector<int>& knots = table_->knots();
         if (agents_ == 0) return;
-        Walks walks(noise_->trials, {State(), ~Agents{0} >> (most_rehearsed - agents_), 0});
+        Walks walks(noise_->trials, {State(), ~Agents{0} >> (most_at_once - agents_), 0});
         for (int trial = 0; trial < noise_->trials; ++trial) walks[trial].trial = trial;
         Counts left = count(walks);
         std::size_t knot = 0;
@@ -57,7 +57,7 @@ public:
 
 private:
     using Walks = std::vector<Walk<State>>;
-    using Counts = std::array<SaleTable::Count, most_rehearsed>;
+    using Counts = std::array<SaleTable::Count, most_at_once>;
 
     static Counts count(const Walks& walks) {
         Counts counts{};
@@ -88,10 +88,10 @@ private:
 };
 
 template <class State, class See>
-void rehearse(std::size_t agents, const Noise& noise, SaleTable& table, std::size_t first, See see) {
-    Rehearsal<State, See> rehearsal(agents, noise, table, first, see);
-    rehearsal.run(true);
-    rehearsal.run(false);
+void simulate_sales(std::size_t agents, const Noise& noise, SaleTable& table, std::size_t first, See see) {
+    MonteCarlo<State, See> monte_carlo(agents, noise, table, first, see);
+    monte_carlo.run(true);
+    monte_carlo.run(false);
 }
 
 }  // namespace
@@ -107,7 +107,7 @@ Noise::Noise(int frames, int trial_count, int branch_count) : trials(trial_count
     }
 }
 
-void rehearse_planners(std::span<const Policy> policies, std::size_t agents, double sigma, const Noise& noise,
+void simulate_planners(std::span<const Policy> policies, std::size_t agents, double sigma, const Noise& noise,
                        SaleTable& table, std::size_t first) {
     const double separation = 2 / sigma;
     std::array<std::vector<float>, 2> ratios;  // in the bad state, and in the good
@@ -119,26 +119,27 @@ void rehearse_planners(std::span<const Policy> policies, std::size_t agents, dou
     std::vector<float> hazards;
     for (int frame = 0; frame <= table.market().frames; ++frame)
         hazards.push_back(static_cast<float>(table.market().hazard(frame)));
-    rehearse<Belief>(agents, noise, table, first, [&](Belief& belief, int frame, bool good, int draw, Agents unsold) {
-        belief.advance(hazards[frame]);
-        belief.observe(ratios[good ? 1 : 0][draw]);
-        Agents selling = 0;
-        for (std::size_t group = 0; group < policies.size(); ++group) {
-            if ((unsold >> (lanes * group) & 0xFFFF) != 0)
-                selling |= Agents{policies[group].sellers(frame, belief)} << (lanes * group);
-        }
-        return selling;
-    });
+    simulate_sales<Belief>(agents, noise, table, first,
+                           [&](Belief& belief, int frame, bool good, int draw, Agents unsold) {
+                               belief.advance(hazards[frame]);
+                               belief.observe(ratios[good ? 1 : 0][draw]);
+                               Agents selling = 0;
+                               for (std::size_t group = 0; group < policies.size(); ++group) {
+                                   if ((unsold >> (lanes * group) & 0xFFFF) != 0)
+                                       selling |= Agents{policies[group].sellers(frame, belief)} << (lanes * group);
+                               }
+                               return selling;
+                           });
 }
 
-void rehearse_accumulators(std::span<const double> thresholds, double leak, double sigma, const Noise& noise,
+void simulate_accumulators(std::span<const double> thresholds, double leak, double sigma, const Noise& noise,
                            SaleTable& table, std::size_t first) {
     const auto kept = static_cast<float>(1 - leak);
     const auto drift = static_cast<float>(1 / sigma);
     std::vector<float> levels;
     for (const double threshold : thresholds)
         levels.push_back(static_cast<float>(threshold / std::sqrt(1 - kept * kept)));
-    rehearse<float>(
+    simulate_sales<float>(
         levels.size(), noise, table, first, [&](float& sum, int /*frame*/, bool good, int draw, Agents unsold) {
             sum = kept * sum + (good ? drift : -drift) + noise.quantiles[draw];
             Agents selling = 0;
@@ -150,14 +151,14 @@ void rehearse_accumulators(std::span<const double> thresholds, double leak, doub
 
 void tabulate_planners(std::span<const Attitude> agents, double sigma, const Noise& noise, SaleTable& table,
                        std::size_t first, const Resolution& resolution) {
-    for (std::size_t from = 0; from < agents.size(); from += most_rehearsed) {
-        const std::size_t count = std::min(most_rehearsed, agents.size() - from);
+    for (std::size_t from = 0; from < agents.size(); from += most_at_once) {
+        const std::size_t count = std::min(most_at_once, agents.size() - from);
         std::vector<Policy> policies;
         for (std::size_t at = from; at < from + count; at += lanes) {
             policies.push_back(
                 solve(table.market(), sigma, agents.subspan(at, std::min(lanes, from + count - at)), resolution));
         }
-        rehearse_planners(policies, count, sigma, noise, table, first + from);
+        simulate_planners(policies, count, sigma, noise, table, first + from);
     }
 }
 

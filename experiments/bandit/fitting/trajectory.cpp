@@ -1,4 +1,4 @@
-#include "experiments/bandit/fitting/course.hpp"
+#include "experiments/bandit/fitting/trajectory.hpp"
 
 #include <algorithm>
 
@@ -17,8 +17,8 @@ double choice_probabilities(std::span<const double> preferences, double gamma, d
     return behind - std::log(total);
 }
 
-double follow(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
-              const std::function<void(const Moment&)>& watch) {
+double trace_model(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
+                   const std::function<void(const TrialState&)>& watch) {
     const double ratio_unit = Space(model, choices).ratio_unit();
     Sample preferences(choices.decks);
     Sample probabilities(choices.decks);
@@ -34,14 +34,14 @@ double follow(const LearningModel& model, const Choices& choices, const Values& 
     return log_likelihood;
 }
 
-double follow(const Choices& choices, const Fit& fit, const std::function<void(const Moment&)>& watch) {
+double trace_model(const Choices& choices, const Fit& fit, const std::function<void(const TrialState&)>& watch) {
     const LearningModel& model = learning_model(fit.model);
     Values values{};
     for (std::size_t index = 0; index < model.parameters.size(); ++index)
         values[index] = value_of(fit.estimates, model.parameters[index].name);
-    return follow(model, choices, values,
-                  model.has_gamma() ? value_of(fit.estimates, "gamma") / Space(model, choices).gamma_per_point() : 1,
-                  watch);
+    return trace_model(
+        model, choices, values,
+        model.has_gamma() ? value_of(fit.estimates, "gamma") / Space(model, choices).gamma_per_point() : 1, watch);
 }
 
 }  // namespace stakes::bandit

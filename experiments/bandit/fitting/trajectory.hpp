@@ -5,17 +5,17 @@
 namespace stakes::bandit {
 
 // The model's course over a person's draws, in double precision. `gamma` is as the likelihood has it.
-struct Moment {
+struct TrialState {
     const Draw* draw;
     std::span<const double> preferences;
     std::span<const double> probabilities;
 };
 
 // Returns the log likelihood.
-double follow(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
-              const std::function<void(const Moment&)>& watch = nullptr);
+double trace_model(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
+                   const std::function<void(const TrialState&)>& watch = nullptr);
 // The same at a fit's estimates.
-double follow(const Choices& choices, const Fit& fit, const std::function<void(const Moment&)>& watch);
+double trace_model(const Choices& choices, const Fit& fit, const std::function<void(const TrialState&)>& watch);
 
 // Turns preferences into probabilities, and returns the log of the one for `deck`.
 double choice_probabilities(std::span<const double> preferences, double gamma, double ratio_unit,

@@ -1,4 +1,4 @@
-#include "experiments/sell_wait/showing.hpp"
+#include "experiments/sell_wait/presentation.hpp"
 
 #include <algorithm>
 
@@ -6,15 +6,15 @@
 
 namespace stakes::sell_wait {
 
-Showing::Showing(const Design& design, const Stage& stage, double coherence, int still_from, int onset, int frames,
-                 const Random& random)
-    : stage_(&stage), still_from_(still_from), onset_(onset), end_(onset + frames) {
-    if (!stage.visible) return;
+DotPresentation::DotPresentation(const Design& design, const Apparatus& apparatus, double coherence, int still_from,
+                                 int onset, int frames, const Random& random)
+    : apparatus_(&apparatus), still_from_(still_from), onset_(onset), end_(onset + frames) {
+    if (!apparatus.visible) return;
     field_.emplace(design.dots, coherence, random);
     signal_dots_.resize(frames);
 }
 
-void Showing::step(const Tick& tick, int direction, Attempt& attempt) {
+void DotPresentation::step(const Tick& tick, int direction, Attempt& attempt) {
     frame_ = tick.frame;
     for (const Flip& flip : tick.flips) {
         if (flip.frame >= end_ && flip.shown() && !gone_ns_) {
@@ -28,14 +28,14 @@ void Showing::step(const Tick& tick, int direction, Attempt& attempt) {
     if (field_ && frame_ < onset_) field_->rest();
 }
 
-void Showing::draw_fixation(Scene& scene) const {
-    const float length = stage_->points(0.4);
-    const float width = stage_->points(0.06);
+void DotPresentation::draw_fixation(Scene& scene) const {
+    const float length = apparatus_->points(0.4);
+    const float width = apparatus_->points(0.06);
     scene.boxes.push_back({{}, length, width, 0, palette::loss});
     scene.boxes.push_back({{}, width, length, 0, palette::loss});
 }
 
-void Showing::draw(Scene& scene) const {
+void DotPresentation::draw(Scene& scene) const {
     scene.background = palette::black;
     draw_fixation(scene);
     if (field_ && frame_ >= still_from_ && frame_ < end_) field_->draw(scene);
@@ -44,7 +44,7 @@ void Showing::draw(Scene& scene) const {
     if (frame_ == end_) scene.event = Event::response;
 }
 
-int Showing::on_screen(Nanoseconds time_ns, const Attempt& attempt) const {
+int DotPresentation::on_screen(Nanoseconds time_ns, const Attempt& attempt) const {
     const ShownFrame* last = nullptr;
     for (const ShownFrame& frame : attempt.frames) {
         if (frame.flip.shown() && frame.flip.time_ns > time_ns) return last == nullptr ? 0 : last->frame;
@@ -58,8 +58,8 @@ int Showing::on_screen(Nanoseconds time_ns, const Attempt& attempt) const {
                                  std::min<Nanoseconds>(drawn, last->frame + (time_ns - last->flip.time_ns) / frame_ns));
 }
 
-int Showing::dropped_frames(const Attempt& attempt) const {
-    const int hold = stage_->refreshes_per_frame;
+int DotPresentation::dropped_frames(const Attempt& attempt) const {
+    const int hold = apparatus_->refreshes_per_frame;
     std::int64_t dropped = gone_ns_ ? 0 : end_ - onset_ - std::ssize(attempt.frames);
     const ShownFrame* last = nullptr;
     const auto count_lost_before = [&](int frame, Nanoseconds time_ns) {
@@ -80,7 +80,7 @@ int Showing::dropped_frames(const Attempt& attempt) const {
     return static_cast<int>(std::min<std::int64_t>(dropped, never));
 }
 
-Value Showing::onset_ns(const Attempt& attempt) {
+Value DotPresentation::onset_ns(const Attempt& attempt) {
     const auto first = std::ranges::find_if(attempt.frames, [](const ShownFrame& frame) { return frame.flip.shown(); });
     return first == attempt.frames.end() ? Value() : first->flip.time_ns;
 }

@@ -6,10 +6,10 @@ namespace stakes::sell_wait {
 
 // One showing of the dots: still at first, then moving from `onset`, with a log of when each frame was really seen.
 // Frames of the step count from 0, and frames of motion from 1.
-class Showing {
+class DotPresentation {
 public:
-    Showing(const Design& design, const Stage& stage, double coherence, int still_from, int onset, int frames,
-            const Random& random);
+    DotPresentation(const Design& design, const Apparatus& apparatus, double coherence, int still_from, int onset,
+                    int frames, const Random& random);
 
     // `direction` is that of the frame now due. Flips go into the attempt.
     void step(const Tick& tick, int direction, Attempt& attempt);
@@ -31,7 +31,7 @@ public:
     static Value onset_ns(const Attempt& attempt);
 
 private:
-    const Stage* stage_;
+    const Apparatus* apparatus_;
     std::optional<DotField> field_;  // none in simulation
     std::vector<int> signal_dots_;
     int still_from_;

@@ -5,12 +5,12 @@
 namespace stakes {
 
 // One unbroken stretch of a session: all of it, or what is left after an interruption.
-struct Sitting {
+struct SessionSetup {
     const Study* study = nullptr;
     Assignment assignment;
     std::uint64_t seed = 0;
     bool pilot = false;
-    Stage stage;
+    Apparatus apparatus;
     std::span<const Attempt> history;  // the records of earlier sittings
     int first_step = 1;
 };
