@@ -1,5 +1,5 @@
 # Builds the text files of this folder into the program, as stakes::asset().
-file(GLOB_RECURSE asset_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR} assets/*.toml assets/*.vert assets/*.frag assets/*.sql assets/*.css assets/*.txt)
+file(GLOB_RECURSE asset_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR} assets/*.toml assets/*.vert assets/*.frag assets/*.css)
 set(asset_cases "")
 foreach(name ${asset_files})
     file(READ assets/${name} content)

@@ -27,8 +27,9 @@ add_library(loaders STATIC ${generated}/src/gl.c ${generated}/src/presentation-t
 target_include_directories(loaders SYSTEM PUBLIC ${generated}/include)
 target_link_libraries(display PRIVATE loaders)
 
-file(GLOB_RECURSE fitting_sources CONFIGURE_DEPENDS engine/model/*pp experiments/*pp)
+file(GLOB_RECURSE fitting_sources CONFIGURE_DEPENDS engine/core/*pp engine/model/*pp engine/analysis/*pp experiments/*pp)
 add_custom_command(OUTPUT ${generated}/fitting_version.cpp DEPENDS ${fitting_sources}
     COMMAND ${CMAKE_COMMAND} "-DFILES=${fitting_sources}" -DVERSION=${PROJECT_VERSION} -DOUT=${generated}/fitting_version.cpp
-        -P ${CMAKE_CURRENT_LIST_DIR}/store/fitting_version.cmake VERBATIM)
-target_sources(store PRIVATE ${generated}/fitting_version.cpp)
+        -P ${CMAKE_CURRENT_LIST_DIR}/model/fitting_version.cmake VERBATIM)
+target_sources(model PRIVATE ${generated}/fitting_version.cpp)
+set_source_files_properties(${generated}/fitting_version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

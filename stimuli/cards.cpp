@@ -55,6 +55,9 @@ void draw_deck(Scene& scene, int position, int count, std::string_view key_label
     const float from_flat = 2 * std::min(turn, 1 - turn);
     const float squeeze = 1 - from_flat * from_flat;
     const bool face_up = turn > 0.5F;
+    scene.present(face_up ? face : "face down", position + 1);
+    scene.present(key_label, -(position + 1));
+    scene.targets.push_back(deck);
     const auto layer = [&](float inset, Colour colour) {
         const float width = (deck.width - 2 * inset) * squeeze;
         scene.boxes.push_back(
@@ -66,15 +69,15 @@ void draw_deck(Scene& scene, int position, int count, std::string_view key_label
     layer(border + 2, face_up ? palette::paper : deck.colour);
     if (face_up) {
         const float size = deck.width * std::min(0.42F, 1.2F / static_cast<float>(face.size()));
-        scene.write(face, deck.centre, {.size = size, .colour = palette::background, .weight = 700}, squeeze);
+        scene.paint(face, deck.centre, {.size = size, .colour = palette::background, .weight = 700}, squeeze);
     } else {
-        scene.write(backs.at(position).symbol, deck.centre, {.size = deck.width * 0.36F, .colour = palette::paper},
+        scene.paint(backs.at(position).symbol, deck.centre, {.size = deck.width * 0.36F, .colour = palette::paper},
                     squeeze);
     }
 
     const Point key{deck.centre.x, deck.centre.y + deck.height / 2 + 46};
     scene.boxes.push_back({key, 32 + 12 * static_cast<float>(key_label.size()), 42, 9, palette::panel});
-    scene.write(key_label, key, {.size = 21, .colour = palette::ink, .weight = 600});
+    scene.paint(key_label, key, {.size = 21, .colour = palette::ink, .weight = 600});
 }
 
 }  // namespace stakes

@@ -9,6 +9,8 @@
 namespace stakes {
 
 void draw_meter(Scene& scene, const Meter& meter) {
+    constexpr int criterion_slot = 100;
+    constexpr int total_slot = 101;
     constexpr float x = 372;
     constexpr float width = 48;
     constexpr float top = -180;
@@ -24,6 +26,9 @@ void draw_meter(Scene& scene, const Meter& meter) {
         if (from != to) scene.boxes.push_back({{x, (from + to) / 2}, width, std::abs(from - to), 0, colour});
     };
     const bool reached = meter.total >= meter.criterion;
+    scene.present(plain(meter.criterion, 2), criterion_slot);
+    scene.present(plain(meter.total, 2), total_slot);
+    scene.present(reached ? meter.yes : meter.no);
     const float was = level(meter.before);
     const float now = level(meter.total);
 
@@ -34,14 +39,14 @@ void draw_meter(Scene& scene, const Meter& meter) {
     scene.boxes.push_back({{x, top}, width + 28, 3, 1, palette::ink});
 
     const TextStyle scale{.size = 19, .colour = palette::soft_ink, .weight = 500, .align = Align::start};
-    scene.write(plain(meter.criterion, 2), {x + width / 2 + 22, top}, scale);
-    scene.write(plain(lowest, 2), {x + width / 2 + 22, bottom}, scale);
-    if (lowest < 0 && meter.criterion > 0) scene.write("0", {x + width / 2 + 22, level(0)}, scale);
-    scene.write(plain(meter.total, 2), {x - width / 2 - 20, now},
+    scene.paint(plain(meter.criterion, 2), {x + width / 2 + 22, top}, scale);
+    scene.paint(plain(lowest, 2), {x + width / 2 + 22, bottom}, scale);
+    if (lowest < 0 && meter.criterion > 0) scene.paint("0", {x + width / 2 + 22, level(0)}, scale);
+    scene.paint(plain(meter.total, 2), {x - width / 2 - 20, now},
                 {.size = 27, .colour = palette::ink, .weight = 700, .align = Align::end});
     if (meter.before != meter.total) {
         const float apart = meter.total > meter.before ? std::max(was, now + 28) : std::min(was, now - 28);
-        scene.write(plain(meter.before, 2), {x - width / 2 - 20, apart},
+        scene.paint(plain(meter.before, 2), {x - width / 2 - 20, apart},
                     {.size = 18, .colour = palette::soft_ink, .align = Align::end});
     }
 
@@ -50,7 +55,7 @@ void draw_meter(Scene& scene, const Meter& meter) {
         const Point at{x + (yes ? -42.0F : 42.0F), -250};
         const bool lit = yes == reached;
         scene.boxes.push_back({at, 76, 40, 10, !lit ? palette::panel : yes ? palette::gain : palette::soft_ink});
-        scene.write(yes ? meter.yes : meter.no, at,
+        scene.paint(yes ? meter.yes : meter.no, at,
                     {.size = 19, .colour = lit ? palette::background : palette::faint_ink, .weight = 700});
     }
 }

@@ -8,11 +8,12 @@ namespace stakes {
 void draw_page(Scene& scene, std::string_view text, std::string_view footer) {
     text = trim(text);
     const std::size_t title_end = std::min(text.find('\n'), text.size());
+    scene.present(text);
     scene.background = palette::background;
-    scene.write(text.substr(0, title_end), {0, -262},
+    scene.paint(text.substr(0, title_end), {0, -262},
                 {.size = 40, .colour = palette::ink, .weight = 600, .wrap = 860, .most_height = 104});
     scene.boxes.push_back({{0, -200}, 56, 4, 2, palette::accent});
-    scene.write(trim(text.substr(title_end)), {0, 40},
+    scene.paint(trim(text.substr(title_end)), {0, 40},
                 {.size = 24, .colour = palette::ink, .wrap = 780, .most_height = 440});
     draw_footer(scene, footer);
 }

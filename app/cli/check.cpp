@@ -10,7 +10,7 @@ namespace {
 struct Check : Command {
     std::string folder;
 
-    Options options() override { return {study_option(folder)}; }
+    Options options(const Lab& /*lab*/) override { return {study_option(folder)}; }
 
     int run(const Lab& lab, const Work& work) override {
         const Study study = lab.load(folder);

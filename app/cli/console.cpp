@@ -15,7 +15,7 @@ namespace {
 struct OpenConsole : Command {
     std::string folder;
 
-    Options options() override { return {{"study", "The study to open", &folder}}; }
+    Options options(const Lab& /*lab*/) override { return {{"study", "The study to open", &folder}}; }
 
     int run(const Lab& lab, const Work& work) override {
         if (!folder.empty() && !std::filesystem::exists(study_file(folder))) lab.load(folder);
@@ -30,7 +30,7 @@ struct OpenConsole : Command {
         const Report report = refresh_report(lab, demo, {.kind = std::string(kind::simulated)}, work);
         for (const Chapter& chapter : report.chapters) {
             if (!chapter.findings.headlines.empty())
-                print(fmt::format("== {} (simulated data) ==\n{}\n", chapter.title, to_text(chapter.findings)));
+                print(fmt::format("== {} (simulated data) ==\n{}\n", chapter.heading(), to_text(chapter.findings)));
         }
         print(fmt::format("The report is at {}\n", report_file(demo).string()));
         return 0;

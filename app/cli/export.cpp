@@ -12,7 +12,7 @@ struct Export : Command {
     std::string out;
     SelectionOptions selecting;
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return Options{study_option(folder),
                        {"--format", "What to write", &format, false, export_formats},
                        {"--out", "The folder to write in", &out, true}} +

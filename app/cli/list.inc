@@ -1,4 +1,4 @@
-// Every command: the function that makes it, its name, and its help.
+// Every command but the tasks' own: the function that makes it, its name, and its help.
 COMMAND(console, "console", "Open the console; `stakes` and `stakes STUDY` do the same")
 COMMAND(make, "new", "Make a study from a preset")
 COMMAND(check, "check", "Validate a study; print its design, duration and pay")
@@ -12,9 +12,9 @@ COMMAND(report, "report", "Write an HTML report")
 COMMAND(export_data, "export", "Write the data as CSV, BIDS, a payment sheet or hBayesDM's table")
 COMMAND(replay, "replay", "Show a session again, or verify it")
 COMMAND(merge, "merge", "Bring in other booths' sessions")
+COMMAND(upgrade, "upgrade", "Bring data from an earlier release up to date")
 COMMAND(withdraw, "withdraw", "Erase a participant for good")
 COMMAND(simulate, "simulate", "Record simulated sessions")
 COMMAND(predict, "predict", "Show what each model predicts for each condition")
 COMMAND(recover, "recover", "Show how well this design recovers parameters and models")
 COMMAND(power, "power", "Show the chance of finding an effect, by sample size")
-COMMAND(solve, "solve", "Solve one sell/wait agent")

@@ -8,7 +8,7 @@ namespace {
 struct MachineCommand : Command {
     MachineOptions given;
 
-    Options options() override { return given.options(); }
+    Options options(const Lab& /*lab*/) override { return given.options(); }
 
     int run(const Lab& /*lab*/, const Work& /*work*/) override {
         given.remember();

@@ -11,7 +11,7 @@ struct Merge : Command {
     Names others;
     bool unrelated = false;
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return {study_option(folder),
                 {"others", "Other copies of the study, or their data files", &others, true},
                 {"--unrelated", "Merge even a study that shares no title and no task with this one", &unrelated}};

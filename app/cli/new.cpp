@@ -11,7 +11,7 @@ struct New : Command {
     std::string study;
     std::string preset = "demo";
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return {study_option(study), {"--preset", "The design to start from", &preset, false, names_of(presets())}};
     }
 

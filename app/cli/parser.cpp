@@ -10,15 +10,31 @@ namespace {
 struct Entry {
     std::string name;
     std::string help;
-    std::unique_ptr<Command> (*make)();
+    std::function<std::unique_ptr<Command>()> make;
 };
 
-const std::vector<Entry>& commands() {
-    static const std::vector<Entry> all{
+struct OfTask : Command {
+    explicit OfTask(const TaskCommand::Entry& entry) : command(entry.make()) {}
+
+    Options options(const Lab& /*lab*/) override { return command->options(); }
+    int run(const Lab& /*lab*/, const Work& /*work*/) override {
+        print(command->run());
+        return 0;
+    }
+
+    std::unique_ptr<TaskCommand> command;
+};
+
+std::vector<Entry> all_commands(const Lab& lab) {
+    std::vector<Entry> all{
 #define COMMAND(function, name, help) {name, help, command::function},
 #include "app/cli/list.inc"
 #undef COMMAND
     };
+    for (const Experiment& experiment : lab.experiments()) {
+        for (const TaskCommand::Entry& entry : experiment.commands)
+            all.push_back({entry.name, entry.help, [&entry] { return std::make_unique<OfTask>(entry); }});
+    }
     return all;
 }
 
@@ -42,8 +58,11 @@ void store(const Option& option, const Names& words) {
             } else if constexpr (std::is_same_v<Held, Numbers>) {
                 held->clear();
                 for (const std::string& word : words) {
-                    for (const std::string& part : split(word, ',')) held->push_back(number_for(option, part, false));
+                    for (const std::string& part : split(word, ','))
+                        held->push_back(number_for(option, part, option.whole));
                 }
+                if (option.count > 0 && std::ssize(*held) != option.count)
+                    refuse("{} takes {}, with a point for any decimals", option.name, counted(option.count, "number"));
             } else if constexpr (std::is_same_v<Held, std::string>) {
                 *held = words.back();
             } else if constexpr (std::is_same_v<Held, int>) {
@@ -71,34 +90,38 @@ void declare(CLI::App& app, const Option& option) {
     }
 }
 
-std::string overview() {
+std::string overview(std::span<const Entry> commands) {
     std::string text =
-        "Stakes runs and analyses a card-deck bandit and a random-dot sell/wait task.\n\nUsage: stakes [STUDY] | "
+        "Stakes runs decision tasks and fits their models.\n\nUsage: stakes [STUDY] | "
         "stakes COMMAND [--help]\n\n";
-    for (const Entry& entry : commands()) text += fmt::format("  {:<10}{}\n", entry.name, entry.help);
+    for (const Entry& entry : commands) text += fmt::format("  {:<10}{}\n", entry.name, entry.help);
     return text;
 }
 
-int dispatch(Names words) {
-    if (!words.empty() && (words[0] == "--help" || words[0] == "-h" || words[0] == "help")) return print(overview()), 0;
+int dispatch(const Lab& lab, Names words, bool& json_messages) {
+    const std::vector<Entry> commands = all_commands(lab);
+    if (!words.empty() && (words[0] == "--help" || words[0] == "-h" || words[0] == "help"))
+        return print(overview(commands)), 0;
     if (!words.empty() && words[0] == "--version") return print("Stakes " STAKES_VERSION "\n"), 0;
-    int index = words.empty() ? -1 : index_of(names_of(commands()), words[0]);
+    int index = words.empty() ? -1 : index_of(names_of(commands), words[0]);
     if (index >= 0) {
         words.erase(words.begin());
     } else if (words.empty() || std::filesystem::is_directory(words[0])) {
         index = 0;
     } else {
-        refuse("{} is neither a command nor a study's folder. {}", words[0], suggest(words[0], names_of(commands())));
+        refuse("{} is neither a command nor a study's folder. {}", words[0], suggest(words[0], names_of(commands)));
     }
-    const Entry& entry = commands()[index];
+    const Entry& entry = commands[index];
     const std::unique_ptr<Command> command = entry.make();
     ProgressLine progress;
     Work work{.report = [&](std::string_view what, std::size_t done, std::size_t total) {
         progress.report(what, done, total);
     }};
     CLI::App app(entry.help, "stakes " + entry.name);
-    for (const Option& option : command->options()) declare(app, option);
+    for (const Option& option : command->options(lab)) declare(app, option);
     declare(app, bounded("--threads", "How many to use; the default is one for each core", &work.threads, 1, 1024));
+    declare(app, {"--json-messages", "Give errors, and a session's news, as lines of JSON for another program",
+                  &json_messages});
     try {
         app.parse(Names(words.rbegin(), words.rend()));
     } catch (const CLI::CallForHelp&) {
@@ -106,16 +129,18 @@ int dispatch(Names words) {
     } catch (const CLI::ParseError& error) {
         refuse("{}. See `stakes {} --help`.", error.what(), entry.name);
     }
-    return command->run(Lab(), work);
+    command->json_messages = json_messages;
+    return command->run(lab, work);
 }
 
 }  // namespace
 
-int run_command_line(int count, const char* const* arguments) {
+int run_command_line(const Lab& lab, int count, const char* const* arguments) {
+    bool json_messages = false;
     try {
-        return dispatch({arguments + 1, arguments + count});
+        return dispatch(lab, {arguments + 1, arguments + count}, json_messages);
     } catch (const std::exception& error) {
-        tell(fmt::format("stakes: {}", error.what()));
+        announce({Message::Kind::error, error.what()}, json_messages);
         return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -18,7 +18,7 @@ struct Plan : Command {
         planning.participants = planner->participants;
     }
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         Options all = Options{study_option(folder),
                               {"--task", "Only the task of this name", &planning.task},
                               {"--format", "Of the results", &format, false, {"table", "csv", "json"}},

@@ -18,7 +18,7 @@ struct Replay : Command {
     std::string png;
     std::size_t shown = 0;
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return {study_option(folder),
                 {.name = "--session",
                  .help = "Its number, as `stakes sessions` lists it",
@@ -39,10 +39,20 @@ struct Replay : Command {
                                                 : save(lab, store);
         if (!verify && shown == 0) refuse("session {} has no such trial", session);
         for (const std::string& mismatch : replayed.mismatches) print("Mismatch: " + mismatch + '\n');
-        if (verify && replayed.mismatches.empty())
-            print(fmt::format("Session {} is verified: {} and {} match.\n", session, counted(replayed.frames, "frame"),
-                              counted(replayed.records, "record")));
+        if (verify && replayed.mismatches.empty()) print(verdict(replayed));
         return replayed.mismatches.empty() ? 0 : 1;
+    }
+
+    std::string verdict(const Replayed& replayed) const {
+        const std::size_t frames = replayed.frames - replayed.unchecked_frames;
+        std::string text =
+            fmt::format("Session {} is verified: {}{} match.\n", session,
+                        frames > 0 ? counted(frames, "frame") + " and " : "", counted(replayed.records, "record"));
+        if (replayed.unchecked_frames == 0) return text;
+        return text + fmt::format(
+                          "It has {} from data format 1, whose scene digests hash the paint and were not compared. "
+                          "Those were checked by their records, flips and key presses.\n",
+                          counted(replayed.unchecked_frames, "frame"));
     }
 
     bool wanted(const Attempt& step) const {
@@ -69,10 +79,11 @@ struct Replay : Command {
         const Window window("Stakes", Window::Mode::hidden);
         Renderer renderer;
         Texture texture;
-        std::uint32_t last = 0;
+        Scene last;
         Replayed replayed = replay_session(
             lab, store, session, [&](const Apparatus& apparatus, const Attempt& step, int frame, const Scene& scene) {
-                if (!wanted(step) || (std::exchange(last, scene.digest()) == scene.digest() && frame > 1)) return true;
+                if (!wanted(step) || (scene == last && frame > 1)) return true;
+                last = scene;
                 texture.draw(renderer, scene, {apparatus.width_px, apparatus.height_px}, apparatus.pixels_per_degree);
                 write_file(Path(png) / fmt::format("step{:05}-tick{:05}.png", step.step, frame),
                            to_png(texture.read()));

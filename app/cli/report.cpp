@@ -14,8 +14,8 @@ struct WriteReport : Command {
     std::string out;
     std::string exhibits;
 
-    Options options() override {
-        return sources.options() +
+    Options options(const Lab& lab) override {
+        return sources.options(lab) +
                Options{{"--out", "The HTML file; the default is report.html, in the study's folder or this one", &out},
                        {"--exhibits", "A folder for every table as CSV, and every figure as SVG and PDF", &exhibits},
                        {"--model", "A model to fit; the default is all", &reporting.models},

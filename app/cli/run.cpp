@@ -32,7 +32,7 @@ struct RunSession : Command {
     MachineOptions given;
     bool controlled = false;
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return Options{study_option(folder),
                        {"--participant", "The participant's ID", &request.participant, true},
                        {"--condition", "Use this one, and not the next in the balance", &request.condition},
@@ -71,8 +71,9 @@ struct RunSession : Command {
     }
 
     Session conduct_calibrated(const Lab& lab, const Controls& controls) {
+        const Announce announce = [this](const Message& message) { stakes::announce(message, json_messages); };
         try {
-            return conduct(lab, request, given.machine, controls, tell);
+            return conduct(lab, request, given.machine, controls, announce);
         } catch (const NotCalibrated&) {
             const auto length = [](const char* question) {
                 return to_number(replace_all(ask(question).value_or(""), ",", "."));
@@ -85,15 +86,17 @@ struct RunSession : Command {
             if (!machine.distance_cm) machine.distance_cm = length("How far is it from the participant's eyes, in cm?");
             if (!machine.distance_cm) throw;
             given.remember();
-            return conduct(lab, request, given.machine, controls, tell);
+            return conduct(lab, request, given.machine, controls, announce);
         }
     }
 
     void fit_and_report(const Lab& lab, Store& store, const Session& session, const Work& work) const {
         Selection selection = select_sessions(lab, store, {.session = session.id});
         const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
-        for (std::size_t at = 0; at < fits.size(); ++at)
+        for (std::size_t at = 0; at < fits.size(); ++at) {
+            if (fits[at][0].empty()) continue;
             print(fmt::format("\n{}\n{}", selection.datasets[at].task, to_aligned(readable_fits(fits[at][0]), "  ")));
+        }
         // A pilot must not replace the report of a study's real data.
         std::vector<Session> all = store.sessions();
         if (session.kind != kind::real && std::ranges::count(all, kind::real, &Session::kind) > 0) return;

@@ -15,7 +15,7 @@ struct Sessions : Command {
     Names note;
     std::string rename;
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return {study_option(folder),
                 {"--format", "Of the list", &format, false, {"table", "csv", "json"}},
                 bounded("--session", "The one to change", &number, 1, 2e9),

@@ -35,7 +35,7 @@ std::string reference(const SettingNode& group, const std::string& heading, cons
 }
 
 struct Settings : Command {
-    Options options() override { return {}; }
+    Options options(const Lab& /*lab*/) override { return {}; }
 
     int run(const Lab& lab, const Work& /*work*/) override {
         Study study(lab.types());

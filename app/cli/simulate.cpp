@@ -9,7 +9,9 @@ struct Simulate : Command {
     std::string folder;
     SimulationOptions simulating;
 
-    Options options() override { return Options{study_option(folder)} + simulation_options(simulating, "How many"); }
+    Options options(const Lab& /*lab*/) override {
+        return Options{study_option(folder)} + simulation_options(simulating, "How many");
+    }
 
     int run(const Lab& lab, const Work& work) override {
         record_simulation(lab, folder, simulating, work);

@@ -20,36 +20,42 @@ Options selection_options(SelectionOptions& options) {
             {"--task", "Only the task of this name", &options.task}};
 }
 
-Options Sources::options() {
+Options Sources::options(const Lab& lab) {
+    Options task_flags;
+    for (const Experiment& experiment : lab.experiments()) {
+        for (Option flag : experiment.importing ? experiment.importing->flags() : Options()) {
+            const auto [values, fresh] = importing.task_flags.try_emplace(flag.name);
+            flag.target = &values->second;
+            if (fresh) task_flags.push_back(std::move(flag));
+        }
+    }
     return Options{{"sources", "A study's folder, or trial tables", &paths, true},
-                   {"--set", "NAME=VALUE: change a setting of the task, such as fit.start=first-card",
+                   {"--set", "NAME=VALUE: change a setting of the task, with a dot between nested names",
                     &selecting.overrides},
                    {"--column", "ROLE=NAME: the file's column for a role; ROLE= uses none", &importing.columns},
                    {"--where", "COLUMN=VALUE or COLUMN!=VALUE: which of the file's rows to use", &importing.where},
                    {"--missing", "A code that marks a missed trial, as in --missing=-1", &importing.missing},
-                   {.name = "--reward-range",
-                    .help = "MIN MAX: the lowest and highest possible reward",
-                    .target = &importing.reward_range,
-                    .count = 2},
-                   bounded("--decks", "How many decks there were, if some are rare or never chosen", &importing.decks,
-                           1, 256),
+
                    {"--encoding", "Of the files, if not UTF-8: WINDOWS-1252 or UTF-16, say", &importing.encoding},
                    {"--decimal",
                     "The files' decimal mark, where it could be either",
                     &importing.decimal,
                     false,
                     {"point", "comma"}}} +
-           selection_options(selecting);
+           task_flags + selection_options(selecting);
 }
 
 bool Sources::is_study() const {
     const bool study =
         std::ranges::any_of(paths, [](const std::string& path) { return std::filesystem::is_directory(path); });
     if (study && paths.size() > 1) refuse("give one study, or trial tables. `stakes merge` joins studies.");
-    if (study && (!importing.columns.empty() || !importing.where.empty() || !importing.missing.empty() ||
-                  !importing.reward_range.empty() || importing.decks > 0)) {
-        refuse("--column, --where, --missing, --reward-range and --decks are for files, and {} is a study", paths[0]);
+    Names file_flags{"--column", "--where", "--missing"};
+    bool any_given = !importing.columns.empty() || !importing.where.empty() || !importing.missing.empty();
+    for (const auto& [flag, values] : importing.task_flags) {
+        file_flags.push_back(flag);
+        any_given = any_given || !values.empty();
     }
+    if (study && any_given) refuse("{} is a study, and these are for files: {}", paths[0], join(file_flags));
     if (!study && (!selecting.kind.empty() || !selecting.include.empty() || !selecting.task.empty()))
         refuse("--kind, --include and --task are for studies; for files, use --where");
     return study;

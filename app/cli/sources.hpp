@@ -13,7 +13,7 @@ struct Sources {
     SelectionOptions selecting;
     ImportOptions importing;
 
-    Options options();
+    Options options(const Lab& lab);
     // Throws InputError if the options are for the other kind of source.
     bool is_study() const;
     Selection read_files(const Lab& lab) const;

@@ -4,6 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "engine/core/error.hpp"
+#include "engine/table/json.hpp"
 #include "engine/table/writing.hpp"
 
 namespace stakes {
@@ -13,10 +14,18 @@ void print(std::string_view text) {
 }
 
 void print(const Table& table, const std::string& format) {
-    print(format == "csv" ? to_csv(table) : format == "json" ? to_json(table) + '\n' : to_aligned(table));
+    print(format == "csv" ? to_csv(table) : format == "json" ? to_json(table) : to_aligned(table));
 }
 
 void tell(const std::string& message) { std::cerr << message + '\n'; }
+
+void announce(const Message& message, bool as_json) {
+    if (as_json) {
+        std::cerr << to_json(message);
+    } else {
+        tell(message.kind == Message::Kind::error ? "stakes: " + message.text : message.text);
+    }
+}
 
 std::optional<std::string> ask(const std::string& question) {
     std::string answer;

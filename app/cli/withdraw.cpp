@@ -12,7 +12,7 @@ struct Withdraw : Command {
     std::string kind;
     bool confirmed = false;
 
-    Options options() override {
+    Options options(const Lab& /*lab*/) override {
         return {
             study_option(folder),
             {"--participant", "Whose sessions to erase", &participant, true},

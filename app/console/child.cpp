@@ -2,8 +2,11 @@
 
 #include <gio/gio.h>
 
+#include <algorithm>
+
 #include "engine/core/error.hpp"
 #include "engine/core/file_system.hpp"
+#include "engine/table/json.hpp"
 
 namespace stakes {
 
@@ -16,7 +19,7 @@ Child::Child(const Names& arguments) {
     const std::string program = own_program().string();
     std::vector<const char*> words{program.c_str()};
     for (const std::string& argument : arguments) words.push_back(argument.c_str());
-    words.push_back(nullptr);
+    words.insert(words.end(), {"--json-messages", nullptr});
     GSubprocessLauncher* launcher = g_subprocess_launcher_new(
         static_cast<GSubprocessFlags>(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE));
     g_subprocess_launcher_take_stdout_fd(launcher, log);
@@ -45,6 +48,15 @@ std::optional<bool> Child::succeeded() const {
 
 std::string Child::output() const {
     return std::filesystem::exists(log_) ? std::string(trim(read_file(log_, 64 * megabyte))) : "";
+}
+
+std::optional<Message> Child::last_of(std::initializer_list<Message::Kind> kinds) const {
+    std::optional<Message> last;
+    for (const std::string& line : split(output(), '\n')) {
+        std::optional<Message> message = message_from_json(line);
+        if (message && std::ranges::count(kinds, message->kind) > 0) last = std::move(message);
+    }
+    return last;
 }
 
 }  // namespace stakes

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/core/files.hpp"
+#include "engine/core/message.hpp"
 #include "engine/core/strings.hpp"
 
 using GSubprocess = struct _GSubprocess;  // NOLINT(bugprone-reserved-identifier): GIO's own name
@@ -22,6 +23,8 @@ public:
     std::optional<bool> succeeded() const;
     // All that it has printed.
     std::string output() const;
+    // Its latest message of any of these kinds.
+    std::optional<Message> last_of(std::initializer_list<Message::Kind> kinds) const;
 
 private:
     Path log_;  // a file and not a pipe, which would break if the console closed

@@ -143,7 +143,7 @@ private:
         const std::shared_ptr<const Study>& study = draft.study();
         const StudyTask& shown = study->tasks[task];
         preview_.load(study, task);
-        Figure figure = desk.lab->experiment(shown.type).sketch(*shown.settings, study->task_seed(shown));
+        Figure figure = desk.lab->experiment(shown.type).reporting->sketch(*shown.settings, study->task_seed(shown));
 
         sketch_.show(figure.panels.empty() ? Findings() : Findings{{}, {{.figures = {std::move(figure)}}}});
         overview_ = overview_text(*study);

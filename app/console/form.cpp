@@ -107,7 +107,7 @@ bool Form::words(std::string& text, bool page) {
 
 void Form::pages(const SettingNode& node, const SettingPath& path) {
     Names items = std::get<Names>(node.value);
-    const bool long_text = node.setting.help.starts_with("Pages");
+    const bool long_text = node.setting.pages;
     bool changed = false;
     for (int index = 0; index < std::ssize(items); ++index) {
         ImGui::PushID(index);

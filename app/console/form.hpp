@@ -33,7 +33,7 @@ private:
 };
 
 SettingPath operator/(SettingPath path, const std::string& key);
-// "reward_min" as "Reward min".
+// "scanner_key" as "Scanner key".
 std::string display_name(const std::string& name);
 
 }  // namespace stakes

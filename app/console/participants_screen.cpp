@@ -19,8 +19,7 @@ Flags flag_sessions(const Lab& lab, const Path& folder, const std::string& kind,
     const Selection selection =
         select_sessions(lab, store, {.kind = kind, .include = {"stopped", "excluded", "repeats"}});
     Flags flags;
-    for (const auto& [session, quality] : assess(store, selection.datasets, rules))
-        flags[session] = join(quality.flags(rules));
+    for (const auto& [session, quality] : assess(store, selection, rules)) flags[session] = join(quality.flags(rules));
     return flags;
 }
 
@@ -57,6 +56,9 @@ public:
 private:
     static constexpr std::array columns{"ID",  "Status",        "Condition",  "Trials",
                                         "Pay", "Started (UTC)", "To look at", "Notes"};
+    static constexpr int status_column = 1;
+    static constexpr int condition_column = 2;
+    static constexpr int flags_column = 6;
 
     struct Row {
         std::size_t session;
@@ -93,7 +95,8 @@ private:
     void sort_rows(const Desk& desk, ImGuiTableSortSpecs& specs) {
         if (specs.SpecsCount == 0 || !(std::exchange(unsorted_, false) || specs.SpecsDirty)) return;
         specs.SpecsDirty = false;
-        const int column = specs.Specs->ColumnIndex == 2 && desk.machine.hide_conditions ? 0 : specs.Specs->ColumnIndex;
+        const int column =
+            specs.Specs->ColumnIndex == condition_column && desk.machine.hide_conditions ? 0 : specs.Specs->ColumnIndex;
         const auto key = [&](const Row& row) {
             return std::pair<double, std::string_view>(to_number(row.cells[column]).value_or(infinity),
                                                        row.cells[column]);
@@ -122,9 +125,11 @@ private:
                         ImGui::Selectable("##row", session.uuid == chosen_.uuid, ImGuiSelectableFlags_SpanAllColumns))
                         chosen_ = session;
                     if (column == 0) ImGui::SameLine(0, 0);
-                    const bool amiss = column == 6 || (column == 1 && row.cells[1] != status::complete);
+                    const bool left_out = session.status != status::complete || !session.excluded.empty();
+                    const bool amiss = column == flags_column || (column == status_column && left_out);
                     ImGui::PushStyleColor(ImGuiCol_Text, amiss ? look::warning : look::ink);
-                    ImGui::TextUnformatted((column == 2 ? desk.shown_condition(session) : row.cells[column]).c_str());
+                    ImGui::TextUnformatted(
+                        (column == condition_column ? desk.shown_condition(session) : row.cells[column]).c_str());
                     ImGui::PopStyleColor();
                 }
                 ImGui::PopID();
@@ -160,7 +165,10 @@ private:
                 replay_.emplace(Names{"replay", desk.folder.string(), "--session", std::to_string(session.id)});
             });
         }
-        if (replay_ && replay_->succeeded() == false) desk.attempt([&] { fail("{}", replay_->output()); });
+        if (replay_ && replay_->succeeded() == false) {
+            const auto error = replay_->last_of({Message::Kind::error});
+            desk.attempt([&] { fail("{}", error ? error->text : replay_->output()); });
+        }
         if (replay_ && replay_->succeeded()) replay_.reset();
         look::beside("Resume");
         if (look::button("Resume", look::Button::plain, session.status == status::stopped && idle))

@@ -21,6 +21,7 @@ void PersonView::draw(Desk& desk, const Session& session) {
             Findings findings;
             for (std::size_t at = 0; at < fits.size(); ++at) {
                 const Dataset& data = selection.datasets[at];
+                if (!data.experiment->fitting) continue;
                 findings.sections.push_back(portrait_section(data, data.people[0], fits[at][0], work));
                 findings.sections.back().title = data.task;
             }

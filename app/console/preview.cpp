@@ -2,10 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/console/look.hpp"
 #include "stimuli/page.hpp"
 
 namespace stakes {
+
+namespace {
+
+constexpr int longest_preview = 30 * frames_per_second;
+
+}  // namespace
 
 void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     trial_.reset();
@@ -15,8 +23,13 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     task_ = task;
     const Task& design = *study_->tasks[task].settings;
     apparatus_.pixels_per_degree = canvas_height / std::max(12.0, design.outline().degrees * 1.1);
-    const TaskContext context{study_->task_seed(study_->tasks[task]), 0, 0, study_->pay.money,
-                              fill(study_->words.turn_page, {{"key", "Space"}})};
+    const TaskContext context{
+        study_->task_seed(study_->tasks[task]),
+        0,
+        0,
+        study_->pay.money,
+        fill(study_->words.turn_page, {{"key", "Space"}}),
+        std::ranges::find(study_->types, study_->tasks[task].type, &TaskType::name)->stimulus_version};
     run_ = design.begin(context, apparatus_);
     for (trial_ = run_->next(0); trial_->trial == 0; trial_ = run_->next(0)) {
         pages_.push_back(std::move(trial_));
@@ -25,7 +38,13 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     page_ = std::min(page_, static_cast<int>(pages_.size()) - 1);
     restart();
     // Still, it shows the stimulus and not what comes before it.
-    for (Scene scene; design.outline().degrees > 0 && !scene.patch_lit; trial_->draw(scene)) advance();
+    if (design.outline().degrees == 0) return;
+    Scene scene;
+    for (int frames = 0; frames < longest_preview && scene.event != Event::onset; ++frames) {
+        advance();
+        scene.clear();
+        trial_->draw(scene);
+    }
 }
 
 void Preview::restart() {
@@ -38,7 +57,7 @@ void Preview::restart() {
 void Preview::advance() {
     const Tick tick{.frame = frame_ + 1, .flips = {{frame_, frame_ * frame_ns, TimeSource::simulated}}};
     ++frame_;
-    if (!trial_->step(tick, attempt_) || frame_ > 30 * frames_per_second) restart();
+    if (!trial_->step(tick, attempt_) || frame_ > longest_preview) restart();
 }
 
 bool Preview::draw(const std::string& wording) {
@@ -51,13 +70,13 @@ bool Preview::draw(const std::string& wording) {
     if (!wording.empty()) draw_page(scene, wording, "");
     const float width = std::floor(ImGui::GetContentRegionAvail().x);
     const int pixels = std::max(16, static_cast<int>(width * ImGui::GetIO().DisplayFramebufferScale.x));
-    if (std::exchange(digest_, scene.digest()) != scene.digest() || texture_.size().width != pixels) {
+    if (std::exchange(drawn_, scene) != scene || texture_.size().width != pixels) {
         try {
             if (!renderer_) renderer_.emplace();
             texture_.draw(*renderer_, scene, {pixels, pixels * 3 / 4},
                           apparatus_.pixels_per_degree * pixels / canvas_width);
         } catch (const std::runtime_error& error) {
-            digest_ = 0;
+            drawn_.reset();
             look::notice(error.what(), look::danger);
             return false;
         }

@@ -27,7 +27,7 @@ private:
     Nanoseconds due_ns_ = 0;
     int page_ = -1;  // the trial
     bool playing_ = false;
-    std::uint32_t digest_ = 0;
+    std::optional<Scene> drawn_;
     std::optional<Renderer> renderer_;
     Texture texture_;
 };

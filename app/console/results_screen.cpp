@@ -78,7 +78,7 @@ private:
                 notes_ = join(report->notes, " ");
                 chapters_.clear();
                 for (Chapter& chapter : report->chapters) {
-                    chapters_.emplace_back().title = replace_all(chapter.title, "Results: ", "");
+                    chapters_.emplace_back().title = chapter.task.empty() ? chapter.title : chapter.task;
                     chapters_.back().view.show(std::move(chapter.findings));
                 }
             };

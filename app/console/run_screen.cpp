@@ -74,7 +74,7 @@ private:
             desk.attempt([&] { desk.start_session(request_); });
         look::hint(overview_);
         if (unmeasured)
-            look::notice("The dots are sized in degrees. Enter the screen's width and the viewing distance first.",
+            look::notice("The stimulus is sized in degrees. Enter the screen's width and the viewing distance first.",
                          look::warning);
     }
 
@@ -137,10 +137,12 @@ private:
         if (!timing_)
             return look::hint("Every session also runs this test first, and a real one starts only if it passes.");
         if (testing()) return;
-        const std::string output = timing_->output();
-        look::notice(output.substr(0, output.find('\n')), timing_->succeeded() == false     ? look::danger
-                                                          : output.starts_with("Locked at") ? look::good
-                                                                                            : look::warning);
+        using Kind = Message::Kind;
+        const Message verdict =
+            timing_->last_of({Kind::display_locked, Kind::display_jittery, Kind::display_unfit, Kind::error})
+                .value_or(Message{Kind::error, "The test ended unexpectedly."});
+        const ImU32 otherwise = verdict.kind == Kind::display_jittery ? look::warning : look::danger;
+        look::notice(verdict.text, verdict.kind == Kind::display_locked ? look::good : otherwise);
     }
 
     static void draw_balance(const Desk& desk, const Study& study) {

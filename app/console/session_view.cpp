@@ -10,13 +10,12 @@
 namespace stakes {
 namespace {
 
-// Newest first. Rewards would give the condition away, so they are not among the columns.
+// Newest first.
 Table latest_trials(const Dataset& data) {
     constexpr std::size_t most = 8;
     Names columns{"trial"};
-    for (const char* name :
-         {"choice", "optimal", "first_state", "switch_frame", "sale_frame", "rt_ms", "dropped_frames"}) {
-        if (data.trials.find(name) != nullptr) columns.emplace_back(name);
+    for (const ColumnSpec& column : data.experiment->type.columns) {
+        if (column.monitored) columns.emplace_back(column.name);
     }
     Table table(columns);
     for (std::size_t trial = data.trials.rows(); trial > 0 && table.rows() < most; --trial) {
@@ -38,7 +37,7 @@ void SessionView::refresh(Desk& desk, const Session& session) {
     seen_ = session;
     reading_.start("", [this, session, lab = desk.lab, folder = desk.folder](const Work&) {
         Store store = lab->open(folder, Store::Access::glance);
-        const Selection selection = select_sessions(*lab, store, {.session = session.id});
+        const Selection selection = select_sessions(*lab, store, {.session = session.id, .every_column = true});
         const Study& study = selection.designs.begin()->second;
         LiveData found{
             .task = store.database()
@@ -68,11 +67,9 @@ void SessionView::draw(Desk& desk) {
 
 void SessionView::draw_running(Desk& desk, Child& child, const Session* session) {
     fits_shown_ = false;
-    const std::string output = child.output();
-    if (const auto trouble = output.rfind("Cannot save");
-        trouble != std::string::npos && output.find("saved again", trouble) == std::string::npos) {
-        look::notice(split(output.substr(trouble), '\n')[0] + " Do not log out or switch off.", look::danger);
-    }
+    const auto disk = child.last_of({Message::Kind::disk_trouble, Message::Kind::disk_recovered});
+    if (disk && disk->kind == Message::Kind::disk_trouble)
+        look::notice(disk->text + " Do not log out or switch off.", look::danger);
     const int done = session == nullptr ? 0 : session->trials;
     const bool complete = session != nullptr && session->status == status::complete;
     look::text(session == nullptr ? "Testing the display…"
@@ -104,10 +101,8 @@ void SessionView::draw_running(Desk& desk, Child& child, const Session* session)
 void SessionView::draw_ended(Desk& desk, const Child& child, const Session* session) {
     held_ = false;
     if (child.succeeded() == false) {
-        const std::string output = child.output();
-        const auto complaint = output.rfind("stakes: ");
-        look::notice(complaint == std::string::npos ? "The session ended unexpectedly. Every finished trial is saved."
-                                                    : output.substr(complaint + 8),
+        const auto error = child.last_of({Message::Kind::error});
+        look::notice(error ? error->text : "The session ended unexpectedly. Every finished trial is saved.",
                      look::danger);
     }
     const bool complete = session != nullptr && session->status == status::complete;

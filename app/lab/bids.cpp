@@ -5,6 +5,8 @@
 
 #include "app/lab/exporting.hpp"
 #include "engine/core/error.hpp"
+#include "engine/store/step_records.hpp"
+#include "engine/table/json.hpp"
 #include "engine/table/writing.hpp"
 
 namespace stakes {
@@ -29,14 +31,17 @@ private:
     std::set<std::string> taken_;
 };
 
-std::string sidecar(const std::vector<ColumnSpec>& columns) {
-    Names entries;
+std::string sidecar(const Columns& columns) {
+    JsonFields fields;
     for (const ColumnSpec& column : columns) {
-        entries.push_back(fmt::format("  {}: {{\"Description\": {}{}}}", to_json(column.name), to_json(column.help),
-                                      column.unit.empty() ? "" : ", \"Units\": " + to_json(column.unit)));
+        fields.emplace_back(fmt::format("/{}/Description", column.name), column.help);
+        if (!column.unit.empty()) fields.emplace_back(fmt::format("/{}/Units", column.name), column.unit);
     }
-    return "{\n" + join(entries, ",\n") + "\n}\n";
+    return to_json(fields, JsonLayout::indented);
 }
+
+// After BIDS's own.
+Columns event_columns(const TaskType& type) { return only(columns_of<AttemptHeader>(), {"trial"}) + type.columns; }
 
 // Where each run begins: at a sitting, whose clock may have restarted, or at the scanner's key, which is then time 0.
 std::map<int, Value> run_starts(Store& store, const Session& session, const Study& study) {
@@ -52,25 +57,29 @@ std::map<int, Value> run_starts(Store& store, const Session& session, const Stud
 }
 
 std::vector<Table> event_tables(const Dataset& data, const Person& person, std::map<int, Value> starts) {
-    Names columns{"onset", "duration", "response_time", "trial"};
-    const Names own = names_of(data.experiment->type().columns);
-    columns.insert(columns.end(), own.begin(), own.end());
-    const auto cell = [&](const char* name, std::size_t row) {
-        return data.trials.find(name) == nullptr ? Value() : data.trials[name].value(row);
+    const TaskType& type = data.experiment->type;
+    Names columns{"onset", "duration", "response_time"};
+    std::vector<const Column*> recorded;
+    for (const ColumnSpec& column : event_columns(type))
+        recorded.push_back(&data.trials[columns.emplace_back(column.name)]);
+    const auto cell = [&](Use use, std::size_t row) {
+        const Column* column = data.trials.find(type.column_for(use));
+        return column == nullptr ? Value() : column->value(row);
     };
+    const Column& steps = data.trials["step"];
     std::vector<Table> runs;
     const Value* last_zero = nullptr;
     for (std::size_t row = person.first; row < person.first + person.count; ++row) {
-        Value& zero = std::prev(starts.upper_bound(cell("step", row).integer()))->second;
+        Value& zero = std::prev(starts.upper_bound(steps.value(row).integer()))->second;
         if (std::exchange(last_zero, &zero) != &zero) runs.emplace_back(columns);
-        const Value onset = cell("onset_ns", row);
+        const Value onset = cell(Use::onset_ns, row);
         if (zero.empty()) zero = onset;
-        const double seconds = cell("rt_ms", row).number() / 1000;
-        Row cells = data.trials.row(row);
-        cells[0] = seconds;  // in place of the step
-        cells.insert(cells.begin(),
-                     {onset.empty() ? missing : to_ms(onset.whole() - zero.whole()) / 1000,
-                      std::isnan(seconds) ? cell("sale_frame", row).number() / frames_per_second : seconds});
+        const double onset_s = onset.empty() ? missing : to_ms(onset.whole() - zero.whole()) / 1000;
+        const double response_s = cell(Use::response_ms, row).number() / 1000;
+        const double duration_s =
+            std::isnan(response_s) ? cell(Use::last_frame, row).number() / frames_per_second : response_s;
+        Row cells{onset_s, duration_s, response_s};
+        for (const Column* column : recorded) cells.push_back(column->value(row));
         runs.back().add(cells);
     }
     return runs;
@@ -87,15 +96,17 @@ void write_bids(Store& store, const Selection& selection, const Path& out, const
     }
     const std::string title =
         selection.designs.begin()->second.title + (selection.stamp().empty() ? "" : " (" + selection.stamp() + ")");
-    write_file(out / "dataset_description.json",
-               fmt::format("{{\n  \"Name\": {},\n  \"BIDSVersion\": \"1.8.0\",\n  \"DatasetType\": \"raw\",\n  "
-                           "\"GeneratedBy\": [{{\"Name\": \"Stakes\", \"Version\": \"{}\"}}]\n}}\n",
-                           to_json(title.empty() ? "Untitled study" : title), STAKES_VERSION));
+    write_file(out / "dataset_description.json", to_json({{"/Name", title.empty() ? "Untitled study" : title},
+                                                          {"/BIDSVersion", "1.8.0"},
+                                                          {"/DatasetType", "raw"},
+                                                          {"/GeneratedBy/0/Name", "Stakes"},
+                                                          {"/GeneratedBy/0/Version", STAKES_VERSION}},
+                                                         JsonLayout::indented));
     write_file(out / "README",
                fmt::format("{}\n\nBehavioural data exported by Stakes.{}\n\nA run is one unbroken "
                            "stretch of a task. Its onsets count from the scanner's key if the "
                            "study waited for one, and otherwise from its first trial. A trial "
-                           "lasts until its response, or until a forced sale. The designs are in code/.\n",
+                           "lasts until its response, or else until its last frame. The designs are in code/.\n",
                            title, selection.left_out_counts()));
     for (const auto& [id, study] : selection.designs) {
         if (is_plain_name(id)) write_file(out / "code" / ("design-" + id + ".toml"), store.design(id));
@@ -109,15 +120,14 @@ void write_bids(Store& store, const Selection& selection, const Path& out, const
     std::set<std::string> listed;
     std::vector<std::pair<Path, std::function<std::vector<Table>()>>> files;
     for (const Dataset& data : selection.datasets) {
-        std::vector<ColumnSpec> columns = data.experiment->type().columns;
-        columns.push_back({"trial", Type::integer, "Counts the task's finished main trials from 1"});
-        write_file(out / fmt::format("task-{}_events.json", tasks.of(data.task)), sidecar(columns));
+        write_file(out / fmt::format("task-{}_events.json", tasks.of(data.task)),
+                   sidecar(event_columns(data.experiment->type)));
         for (const Person& person : data.people) {
             const Session& session = selection.session(person.session);
             const std::string subject = "sub-" + subjects.of(session.participant);
             const std::string visit = fmt::format("ses-{}", session.visit);
             if (listed.insert(subject).second)
-                participants.add({subject, session.participant, data.conditions[person.condition]});
+                participants.add({subject, session.participant, data.condition_label(person.condition)});
             files.emplace_back(
                 (visits ? out / subject / visit : out / subject) / "beh" /
                     fmt::format("{}{}_task-{}", subject, visits ? "_" + visit : "", tasks.of(data.task)),
@@ -127,8 +137,8 @@ void write_bids(Store& store, const Selection& selection, const Path& out, const
         }
     }
     write_file(out / "participants.tsv", to_tsv(participants));
-    write_file(out / "participants.json", sidecar({{"original_id", Type::text, "The ID as typed"},
-                                                   {"condition", Type::text, "The between-participant condition"}}));
+    write_file(out / "participants.json",
+               sidecar({{"original_id", "The ID as typed"}, {"condition", "The between-participant condition"}}));
     parallel_for(work, "Writing events", files.size(), [&](std::size_t at) {
         const std::vector<Table> runs = files[at].second();
         for (std::size_t run = 0; run < runs.size(); ++run)

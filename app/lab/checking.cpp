@@ -125,7 +125,7 @@ Findings review(const Lab& lab, const Study& study, const Work& work) {
             const Task& design = *conditions[0]->tasks[index];
             Names names;
             for (const Condition* condition : conditions) names.push_back(condition->name);
-            Advice advice = lab.experiment(task.type).advise(design, study.task_seed(task), work);
+            Advice advice = lab.experiment(task.type).reporting->advise(design, study.task_seed(task), work);
             Section& section = advice.section;
             section.title = versions.size() == 1 ? task.name : fmt::format("{} in {}", task.name, join(names));
             Names lines = design.outline().description;

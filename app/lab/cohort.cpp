@@ -17,11 +17,7 @@ std::string parameter_named(const std::string& flag) {
 
 Names Cohort::parameters() const {
     Names names;
-    for (const Estimates& person : truth) {
-        for (const Estimate& each : person) {
-            if (index_of(names, each.name) < 0) names.push_back(each.name);
-        }
-    }
+    for (const Estimates& person : truth) add_missing(names, names_of(person));
     return names;
 }
 
@@ -43,6 +39,9 @@ std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const
         if (!task.models.empty()) tasks.push_back(std::move(task));
     }
     check_models(experiments, options.models);
+    if (tasks.empty())
+        refuse("planning needs a model, and there is none of {}",
+               options.task.empty() ? join(names, " or ") : options.task);
     const Names known = parameter_names(used);
     for (const Names& flags : {options.parameters, options.versus}) {
         for (const std::string& flag : flags) {
@@ -59,10 +58,8 @@ void for_each_model(const PlannedTask& task, const PlanOptions& options, Names& 
     for (const std::string& model : task.models) {
         try {
             job(model);
-        } catch (const InputError& error) {
-            if (index_of(options.models, model) >= 0 ||
-                std::string_view(error.what()).find("--parameter") != std::string_view::npos)
-                throw;
+        } catch (const CannotPlay& error) {
+            if (index_of(options.models, model) >= 0) throw;
             notes.emplace_back(error.what());
         }
     }
@@ -80,17 +77,17 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
     });
     const Population population(lab, study, own, work);
 
-    const Names columns = experiment.analysed_columns();
+    const Names columns = experiment.type.analysed_columns();
     std::vector<int> sources;
-    for (const std::string& column : columns) sources.push_back(index_of(names_of(experiment.type().columns), column));
-    Cohort cohort{{&experiment, study.tasks[0].name, false, conditions, {}, Table(columns)}};
+    for (const std::string& column : columns) sources.push_back(index_of(names_of(experiment.type.columns), column));
+    Cohort cohort{{&experiment, study.tasks[0].name, false, {}, {}, Table(columns)}};
+    for (const std::string& condition : conditions) cohort.data.conditions.push_back({condition});
     const auto groups = static_cast<int>(conditions.size());
     const int total = options.participants * (matched ? groups : 1);
-    constexpr int batch = 256;
-    for (int done = 0; done < total; done += batch) {
-        std::vector<Population::Member> members(std::min(batch, total - done));
-        parallel_for({work.threads, nullptr, work.cancel}, "", members.size(), [&](std::size_t at) {
-            const int index = done + static_cast<int>(at);
+    for (const Chunk& chunk : chunks_of(total, people_at_once)) {
+        std::vector<Population::Member> members(chunk.size());
+        parallel_for(work.unreported(), "", members.size(), [&](std::size_t at) {
+            const auto index = static_cast<int>(chunk.first + at);
             members[at] =
                 population.play(1 + (matched ? index / groups : index), {conditions[index % groups], index / groups});
         });
@@ -103,7 +100,7 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
             const int condition = static_cast<int>(cohort.truth.size()) % groups;
             cohort.truth.push_back(member.parameters[0]);
             cohort.data.people.push_back(
-                {std::to_string(cohort.truth.size()), condition, 0, first, cohort.data.trials.rows() - first,
+                {std::to_string(cohort.truth.size()), 1, condition, 0, first, cohort.data.trials.rows() - first,
                  study.condition(conditions[condition]).tasks[0], study.task_seed(study.tasks[0])});
         }
         if (work.report) work.report("Simulating " + model, cohort.truth.size(), total);

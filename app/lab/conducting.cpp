@@ -15,7 +15,7 @@
 namespace stakes {
 namespace {
 
-constexpr double bytes_a_minute = 200'000;  // twice what the dots need
+constexpr double bytes_a_minute = 200'000;  // twice what a stimulus that logs every frame needs
 
 // A width holds for the screen that it was first used with.
 void require_measured_screen(Machine machine, const Window& window) {
@@ -32,12 +32,13 @@ void require_measured_screen(Machine machine, const Window& window) {
 }  // namespace
 
 NotCalibrated::NotCalibrated(const std::string& cause)
-    : InputError(fmt::format("the dots are specified in degrees, and {}. Add --screen-width-cm X --distance-cm Y once; "
-                             "they are remembered.",
-                             cause)) {}
+    : InputError(
+          fmt::format("the stimulus is specified in degrees, and {}. Add --screen-width-cm X --distance-cm Y once; "
+                      "they are remembered.",
+                      cause)) {}
 
 Session conduct(const Lab& lab, const SessionRequest& request, const Machine& machine, const Controls& controls,
-                const Tell& tell) {
+                const Announce& announce) {
     // A resumed session runs on its stored design, whatever has become of the file.
     std::optional<Study> study = request.resume ? std::nullopt : std::optional(lab.load(request.folder));
     if (request.resume) lab.open(request.folder, Store::Access::glance);
@@ -46,8 +47,10 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
     require_room(request.folder, megabyte);
     Store store = lab.open(request.folder, Store::Access::write);
     // With the lock held, a session that says it is running was killed.
-    store.database().execute("UPDATE sessions SET status = 'stopped' WHERE status = 'running'");
-    const std::vector<Session> sessions = store.sessions();
+    std::vector<Session> sessions = store.sessions();
+    for (Session& each : sessions) {
+        if (each.status == status::running) each.status = status::stopped;
+    }
     const Session* resumed = session_to_resume(sessions, request);
     if (resumed != nullptr) study = lab.stored_design(store, resumed->design);
     Session session = resumed != nullptr ? *resumed : enrol(*study, sessions, request, machine.booth);
@@ -63,9 +66,12 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = resumed != nullptr ? next_step(store, session.id) : 1;
 
+    // This also migrates the file, and finds out before the window opens whether it can be written.
+    store.write([&] { store.database().execute("UPDATE sessions SET status = 'stopped' WHERE status = 'running'"); });
+
     if (resumed != nullptr)
-        tell(fmt::format("Resuming session {} after {}. The instructions are repeated.", session.id,
-                         counted(session.trials, "trial")));
+        announce({.text = fmt::format("Resuming session {} after {}. The instructions are repeated.", session.id,
+                                      counted(session.trials, "trial"))});
     const auto presence = announce_participant();
     std::optional<DiskRecorder> recorder;  // outlives the window, which must not hang on a full disk
     {
@@ -74,21 +80,29 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
         booth.run([&] {
             const FrameLock frames = booth.lock_frames();
             if (!frames.fit() && !pilot) fail("{} A pilot (--pilot) can still run.", frames.explanation);
-            tell(frames.fit() ? frames.explanation
-                              : "This display cannot be locked to 60 Hz, so the pilot is paced by a timer. `stakes "
-                                "timing` says why.");
-            const Apparatus apparatus = booth.set_apparatus(needs.degrees);
-            store.database().transaction([&] {
+            Message verdict = frames.message();
+            if (!frames.fit())
+                verdict.text =
+                    "This display cannot be locked to 60 Hz, so the pilot is paced by a timer. `stakes timing` says "
+                    "why.";
+            announce(verdict);
+            const SessionSetup setup{.study = &*study,
+                                     .assignment = {session.condition, session.place},
+                                     .seed = session.seed,
+                                     .pilot = pilot,
+                                     .apparatus = booth.set_apparatus(needs.degrees),
+                                     .history = history,
+                                     .first_step = first_step};
+            store.write([&] {
                 if (resumed == nullptr) {
                     session.design = store.add_design(to_toml(*study, Comments::without));
                     store.add_session(session);
                 }
                 store.set_status(session.id, status::running);
-                add_sitting(store, session.id, first_step, apparatus, frames, machine, booth.window().renderer_name());
+                add_sitting(store, session.id, setup, frames, machine, booth.window().renderer_name());
             });
-            recorder.emplace(store, session.id, tell);
-            play({&*study, {session.condition, session.place}, session.seed, pilot, apparatus, history, first_step},
-                 booth, *recorder);
+            recorder.emplace(store, session.id, announce);
+            play(setup, booth, *recorder);
         });
     }
     recorder.reset();

@@ -2,6 +2,7 @@
 
 #include "app/lab/enrolment.hpp"
 #include "engine/core/error.hpp"
+#include "engine/core/message.hpp"
 #include "engine/display/booth.hpp"
 
 namespace stakes {
@@ -11,11 +12,9 @@ struct NotCalibrated : InputError {
     explicit NotCalibrated(const std::string& cause);
 };
 
-using Tell = std::function<void(const std::string&)>;
-
 // Checks everything that could go wrong, opens the window and runs the session. Nothing is stored until the checks
 // pass.
 Session conduct(const Lab& lab, const SessionRequest& request, const Machine& machine, const Controls& controls,
-                const Tell& tell);
+                const Announce& announce);
 
 }  // namespace stakes

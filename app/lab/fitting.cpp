@@ -12,13 +12,13 @@ namespace {
 // If the fit of everyone fails, each is fitted alone, so that one person's failure does not cost the rest.
 Fits fit_each(Dataset& data, const Names& models, const Work& work) {
     try {
-        return data.experiment->fit(data, models, work);
+        return data.experiment->fitting->fit(data, models, work);
     } catch (const std::runtime_error& error) {
         Fits fits;
         if (data.people.size() == 1) {
             fits.emplace_back();
             for (const std::string& model : models)
-                fits[0].push_back({.model = model, .note = fmt::format("failed: {}", error.what())});
+                fits[0].push_back({.model = model, .outcome = Fit::Outcome::failed, .reason = error.what()});
         }
         for (std::size_t person = 0; person < data.people.size() && data.people.size() > 1; ++person) {
             const Narrowed alone(data, {&person, 1});
@@ -29,13 +29,18 @@ Fits fit_each(Dataset& data, const Names& models, const Work& work) {
 }
 
 void save(Selection& selection, Store& store, const Dataset& data, const Fits& fits) {
+    // Fitting only reads the data, so it must leave a file that an earlier release can still use as it is.
+    if (store.outdated()) {
+        return add_missing(selection.notes,
+                           {"The fits were not stored, because the data are as an earlier release left them. "
+                            "`stakes upgrade STUDY` brings them up to date."});
+    }
     try {
-        store.database().transaction([&] {
-            store.extend_schema();
+        store.write([&] {
             for (std::size_t person = 0; person < fits.size(); ++person) {
                 const Session& session = selection.session(data.people[person].session);
                 for (const Fit& fit : fits[person]) {
-                    if (session.status == status::complete && !fit.note.starts_with("failed"))
+                    if (session.status == status::complete && fit.outcome != Fit::Outcome::failed)
                         save_fit(store, session.id, data.task, fit);
                 }
             }
@@ -46,8 +51,9 @@ void save(Selection& selection, Store& store, const Dataset& data, const Fits& f
 }
 
 Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Names& models, const Work& work) {
-    auto stored = store != nullptr ? load_fits(*store, data.task, data.experiment->models())
-                                   : std::map<std::int64_t, std::vector<Fit>>();
+    std::map<std::int64_t, std::vector<Fit>> stored;
+    if (store != nullptr)
+        stored = load_fits(*store, data.task, data.people.front().session, data.people.back().session);
     Fits fits(data.people.size(), std::vector<Fit>(models.size()));
     std::map<Names, std::vector<std::size_t>> lacking;
     for (std::size_t person = 0; person < fits.size(); ++person) {
@@ -78,8 +84,9 @@ void keep_modelled(Selection& selection, const Names& models) {
     std::vector<const Experiment*> experiments;
     for (const Dataset& data : selection.datasets) experiments.push_back(data.experiment);
     check_models(experiments, models);
+    const bool any_will_do = models.empty() || index_of(models, "all") >= 0;
     std::erase_if(selection.datasets,
-                  [&](const Dataset& data) { return models_for(*data.experiment, models).empty(); });
+                  [&](const Dataset& data) { return !any_will_do && models_for(*data.experiment, models).empty(); });
 }
 
 std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names& models, const Work& work) {
@@ -91,9 +98,11 @@ std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names&
     return fits;
 }
 
-Table fit_table(const Selection& selection, std::span<const Fits> fits) {
-    // These are always there, so that scripts can rely on them.
-    Names parameters{"alpha", "gamma", "beta", "lambda", "sigma_low", "sigma_high"};
+Table fit_table(const Lab& lab, const Selection& selection, std::span<const Fits> fits) {
+    Names parameters;
+    for (const Experiment& experiment : lab.experiments()) {
+        if (experiment.fitting) add_missing(parameters, experiment.fitting->main_parameters());
+    }
     for (const Fits& task : fits) {
         for (const auto& person : task) {
             for (const Fit& fit : person) {

@@ -4,8 +4,8 @@
 
 namespace stakes {
 
-// Drops the datasets that none of `models` is for. Throws InputError if there are none to begin with, or a model is
-// unknown.
+// Drops the datasets that none of `models` is for; a task with no models stays, unless some are named. Throws
+// InputError if there are none to begin with, or a model is unknown.
 void keep_modelled(Selection& selection, const Names& models);
 
 // Does that, and fits each dataset with its share of `models`. With a store, complete sessions' fits
@@ -13,6 +13,6 @@ void keep_modelled(Selection& selection, const Names& models);
 std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names& models, const Work& work);
 
 // The table of `stakes fit --format csv`.
-Table fit_table(const Selection& selection, std::span<const Fits> fits);
+Table fit_table(const Lab& lab, const Selection& selection, std::span<const Fits> fits);
 
 }  // namespace stakes

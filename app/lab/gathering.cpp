@@ -5,6 +5,7 @@
 #include "engine/analysis/overrides.hpp"
 #include "engine/core/error.hpp"
 #include "engine/store/attempts.hpp"
+#include "engine/store/step_records.hpp"
 #include "engine/study/writing.hpp"
 
 namespace stakes {
@@ -15,16 +16,17 @@ class Gatherer {
 public:
     Gatherer(const Experiment& experiment, std::string task, const SelectionOptions& options)
         : options_(&options), data_{&experiment, std::move(task)} {
-        columns_ = options.every_column ? names_of(experiment.type().columns) : experiment.analysed_columns();
-        if (options.every_column) columns_.insert(columns_.begin(), {"step", "trial"});
+        const TaskType& type = experiment.type;
+        // Even a task with no column to analyse has its trials counted.
+        Names columns = options.every_column ? names_of(numbering_columns() + type.columns) : type.analysed_columns();
+        if (columns.empty()) columns = names_of(numbering_columns());
+        query_ = trials_query(type.name, columns);
     }
 
     void add(Store& store, const Session& session, const Study& study, std::size_t index) {
-        for (const Condition& condition : study.conditions) {
-            if (index_of(planned_, condition.name) < 0) planned_.push_back(condition.name);
-        }
+        add_missing(planned_, names_of(study.conditions));
         const std::size_t first = data_.trials.rows();
-        append_trials(store, data_.trials, session.id, study.tasks[index].name, study.tasks[index].type, columns_);
+        store.database().append(data_.trials, query_, {session.id, study.tasks[index].name});
         if (data_.trials.rows() == first) return;
         Version& version = versions_[{session.design, session.condition}];
         if (!version.design) {
@@ -37,26 +39,26 @@ public:
             if (index_of(prints, print) < 0) prints.push_back(print);
             version = {design, index_of(prints, print)};
         }
-        labels_.emplace_back(session.condition, version.number);
-        data_.people.push_back({session.label(), 0, session.id, first, data_.trials.rows() - first, version.design,
-                                study.task_seed(study.tasks[index])});
+        played_.push_back({session.condition, version.number + 1});
+        data_.people.push_back({session.participant, session.visit, 0, session.id, first, data_.trials.rows() - first,
+                                version.design, study.task_seed(study.tasks[index])});
     }
 
     void finish(Selection& selection) {
-        std::map<std::string, int> first_label;
+        std::map<std::string, int> first_version;
         for (const std::string& condition : planned_) {
             const std::size_t count = prints_[condition].size();
-            first_label[condition] = static_cast<int>(data_.conditions.size());
-            if (count <= 1) data_.conditions.push_back(condition);
-            for (std::size_t number = 1; count > 1 && number <= count; ++number)
-                data_.conditions.push_back(fmt::format("{} (design {})", condition, number));
+            first_version[condition] = static_cast<int>(data_.conditions.size());
+            if (count <= 1) data_.conditions.push_back({condition});
+            for (int number = 1; count > 1 && number <= static_cast<int>(count); ++number)
+                data_.conditions.push_back({condition, number});
             if (count > 1)
                 selection.notes.push_back(fmt::format(
                     "{} ran with {} different designs in condition {}. They are kept apart, and numbered by first use.",
                     data_.task, count, condition));
         }
-        for (std::size_t at = 0; at < labels_.size(); ++at)
-            data_.people[at].condition = first_label[labels_[at].first] + labels_[at].second;
+        for (std::size_t at = 0; at < played_.size(); ++at)
+            data_.people[at].condition = first_version[played_[at].name] + played_[at].design_version - 1;
         if (!data_.people.empty()) selection.datasets.push_back(std::move(data_));
     }
 
@@ -68,11 +70,11 @@ private:
 
     const SelectionOptions* options_;
     Dataset data_;
-    Names columns_;
+    std::string query_;
     Names planned_;
     std::map<std::pair<std::string, std::string>, Version> versions_;  // by design and condition
     std::map<std::string, Names> prints_;                              // by condition
-    std::vector<std::pair<std::string, int>> labels_;                  // by person
+    std::vector<ConditionVersion> played_;                             // by person
 };
 
 }  // namespace

@@ -32,8 +32,8 @@ void rename(Store& store, const Session& session, const std::string& id) {
 
 // A study's titles and tasks, in every version. Copies of one study have some in common, however they were edited.
 std::set<std::string> marks_of(const Lab& lab, Store& store, std::vector<Study> versions) {
-    const Table designs = store.database().query("SELECT DISTINCT design FROM sessions");
-    for (const std::string& id : designs.columns[0].levels()) versions.push_back(lab.stored_design(store, id));
+    for (const std::string& id : store.database().texts("SELECT DISTINCT design FROM sessions"))
+        versions.push_back(lab.stored_design(store, id));
     std::set<std::string> marks;
     for (const Study& study : versions) {
         marks.insert(study.title);
@@ -58,7 +58,9 @@ std::vector<Session> list_sessions(const Lab& lab, const Path& folder) {
 
 void amend_session(const Lab& lab, const Path& folder, const Session& amended) {
     Store store = lab.open(folder, Store::Access::read);
-    store.database().transaction([&] {
+    // An earlier release may be running a session in the file, which a migration would pull from under it.
+    const auto lock = store.outdated() ? std::optional(lock_study(folder)) : std::nullopt;
+    store.write([&] {
         const Session before = store.session(amended.id);
         Session after = amended;
         after.participant = checked_id(amended.participant);
@@ -67,6 +69,14 @@ void amend_session(const Lab& lab, const Path& folder, const Session& amended) {
         if (after.participant != before.participant) rename(store, before, after.participant);
         store.amend(after);
     });
+}
+
+bool upgrade_study(const Lab& lab, const Path& folder) {
+    Store store = lab.open(folder, Store::Access::read);
+    if (!store.outdated()) return false;
+    const FileLock lock = lock_study(folder);
+    store.write([] {});
+    return true;
 }
 
 Merged merge_study(const Lab& lab, const Path& folder, const Path& other, bool unrelated) {

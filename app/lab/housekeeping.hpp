@@ -18,6 +18,9 @@ std::vector<Session> list_sessions(const Lab& lab, const Path& folder);
 // Throws InputError if the new ID is taken.
 void amend_session(const Lab& lab, const Path& folder, const Session& amended);
 
+// Migrates the data now, and not with the next write. Returns whether there was anything to do.
+bool upgrade_study(const Lab& lab, const Path& folder);
+
 // `other` is a study's folder or its data file. Throws InputError if it is another study, unless `unrelated` allows it.
 Merged merge_study(const Lab& lab, const Path& folder, const Path& other, bool unrelated = false);
 std::string merge_summary(const Merged& merged);

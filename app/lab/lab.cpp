@@ -10,24 +10,28 @@
 
 namespace stakes {
 
-#define EXPERIMENT(folder)                    \
-    namespace folder {                        \
-    std::unique_ptr<Experiment> experiment(); \
+#define EXPERIMENT(folder)   \
+    namespace folder {       \
+    Experiment experiment(); \
     }
 #include "experiments/list.inc"
 #undef EXPERIMENT
 
-Lab::Lab() {
-#define EXPERIMENT(folder) owned_.push_back(folder::experiment());
+std::vector<Experiment> built_in_experiments() {
+    return {
+#define EXPERIMENT(folder) folder::experiment(),
 #include "experiments/list.inc"
 #undef EXPERIMENT
-    for (const auto& experiment : owned_) {
-        views_.push_back(experiment.get());
-        types_.push_back(experiment->type());
-    }
+    };
 }
 
-const Experiment& Lab::experiment(std::string_view type) const { return *views_.at(index_of(names_of(types_), type)); }
+Lab::Lab(std::vector<Experiment> experiments) : experiments_(std::move(experiments)) {
+    for (const Experiment& experiment : experiments_) types_.push_back(experiment.type);
+}
+
+const Experiment& Lab::experiment(std::string_view type) const {
+    return experiments_.at(index_of(names_of(types_), type));
+}
 
 Study Lab::load(const Path& folder) const { return load_study(folder, types_); }
 
@@ -49,13 +53,14 @@ Store Lab::open_file(const Path& file, Store::Access access) const {
     Schema schema{types_};
     schema.types.push_back(form_type());
     std::vector<ModelInfo> models;
-    for (const Experiment* experiment : views_) std::ranges::move(experiment->models(), std::back_inserter(models));
+    for (const Experiment& experiment : experiments_)
+        std::ranges::move(experiment.models(), std::back_inserter(models));
     schema.parameters = parameter_names(models);
     return {file, std::move(schema), access};
 }
 
 Names models_for(const Experiment& experiment, const Names& named) {
-    if (named.empty()) return experiment.default_models();
+    if (named.empty() && experiment.fitting) return experiment.fitting->default_models();
     Names all = names_of(experiment.models());
     if (index_of(named, "all") < 0)
         std::erase_if(all, [&](const std::string& model) { return index_of(named, model) < 0; });

@@ -6,12 +6,15 @@
 
 namespace stakes {
 
+// Those of experiments/list.inc.
+std::vector<Experiment> built_in_experiments();
+
 // The program's experiments. This folder is what the command line and the console both call.
 class Lab {
 public:
-    Lab();
+    explicit Lab(std::vector<Experiment> experiments = built_in_experiments());
 
-    std::span<const Experiment* const> experiments() const { return views_; }
+    std::span<const Experiment> experiments() const { return experiments_; }
     const Experiment& experiment(std::string_view type) const;
     TaskTypes types() const { return types_; }
 
@@ -22,8 +25,7 @@ public:
     Store open_file(const Path& file, Store::Access access) const;
 
 private:
-    std::vector<std::unique_ptr<Experiment>> owned_;
-    std::vector<const Experiment*> views_;
+    std::vector<Experiment> experiments_;
     std::vector<TaskType> types_;
 };
 

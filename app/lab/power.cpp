@@ -20,11 +20,11 @@ struct Measured {
 void measure(const PlannedTask& task, const std::string& model, const Cohort& cohort, const Work& work,
              std::vector<Measured>& measures) {
     const Dataset& data = cohort.data;
-    const Fits fits = task.experiment->fit(data, {model}, work);
+    const Fits fits = task.experiment->fitting->fit(data, {model}, work);
     const Names parameters = cohort.parameters();
     std::vector<Estimates> people;
     for (std::size_t person = 0; person < fits.size(); ++person) {
-        Estimates& own = people.emplace_back(task.experiment->outcomes(data, data.people[person]));
+        Estimates& own = people.emplace_back(task.experiment->fitting->outcomes(data, data.people[person]));
         for (const std::string& name : parameters) own.push_back({name, fits[person][0].finding(name)});
     }
     measures.resize(people[0].size());

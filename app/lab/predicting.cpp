@@ -21,7 +21,7 @@ Findings predict(const Lab& lab, const Study& study, const PlanOptions& options,
             const Dataset data = simulate_cohort(lab, task, model, options, conditions, true, work).data;
             std::vector<Estimates> people;
             people.reserve(data.people.size());
-            for (const Person& person : data.people) people.push_back(task.experiment->outcomes(data, person));
+            for (const Person& person : data.people) people.push_back(task.experiment->fitting->outcomes(data, person));
             figure.panels.resize(people[0].size());
             for (std::size_t outcome = 0; outcome < people[0].size(); ++outcome) {
                 Panel& panel = figure.panels[outcome];

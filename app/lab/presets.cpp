@@ -7,14 +7,19 @@
 
 namespace stakes {
 
+void Preset::describe(SettingVisitor& visitor) {
+    visitor.field({"name"}, &name);
+    visitor.field({"help"}, &help);
+}
+
 const std::vector<Preset>& presets() {
-    static const std::vector<Preset> all{
-        {"demo", "20 card draws and 16 sell/wait trials, in about two minutes"},
-        {"ratio-difference-1", "Worthy's Experiment 1: 80 draws, with the same cards plain, shifted or scaled"},
-        {"ratio-difference-2", "Worthy's Experiment 2: the better deck changes every ten draws"},
-        {"card-draws", "80 draws from decks that change as they are drawn from"},
-        {"sell-wait", "Höft's 2 × 2 × 2 design: 480 trials of random dots"},
-    };
+    static const std::vector<Preset> all = [] {
+        constexpr std::string_view file = "presets.toml";
+        std::vector<Preset> listed;
+        refuse_problems(
+            read_settings(asset(file), file, [&](SettingVisitor& visitor) { visitor.list({"preset"}, listed); }), file);
+        return listed;
+    }();
     return all;
 }
 

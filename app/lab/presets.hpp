@@ -7,8 +7,11 @@ namespace stakes {
 struct Preset {
     std::string name;
     std::string help;
+
+    void describe(SettingVisitor& visitor);
 };
 
+// Those of assets/presets.toml.
 const std::vector<Preset>& presets();
 Study preset_study(const Lab& lab, const std::string& preset);
 

@@ -4,7 +4,60 @@
 
 #include <algorithm>
 
+#include "engine/session/forms.hpp"
+#include "engine/store/attempts.hpp"
+#include "engine/store/sittings.hpp"
+
 namespace stakes {
+
+namespace {
+
+// Beyond these, a session is pointed out even if the study declares no rule.
+constexpr double usual_damaged_share = 0.1;
+constexpr double usual_fast_share = 0.2;
+constexpr double usual_same_choice_share = 0.97;
+constexpr double usual_quiz_errors = 2;
+
+double same_choice_share(const Column& choice, const Person& person) {
+    std::map<int, int> counts;  // by level, or by value in a column of numbers
+    for (std::size_t row = person.first; row < person.first + person.count; ++row) {
+        if (!choice.empty(row)) ++counts[choice.type() == Type::text ? choice.level(row) : choice.value(row).integer()];
+    }
+    double most = missing;
+    int made = 0;
+    for (const auto& [option, count] : counts) {
+        most = std::fmax(most, count);
+        made += count;
+    }
+    return most / made;
+}
+
+void add_sittings(Quality& quality, std::span<const Sitting> sittings) {
+    Sample rates;
+    for (const Sitting& sitting : sittings) {
+        rates.push_back(sitting.refresh_hz);
+        quality.jitter_ms = std::fmax(quality.jitter_ms, sitting.jitter_ms);
+        quality.display = std::max(quality.display.value_or(sitting.verdict), sitting.verdict);
+    }
+    quality.refresh_hz = mean(rates);
+    quality.resumptions = std::max(0, static_cast<int>(sittings.size()) - 1);
+}
+
+void add_checks(Quality& quality, std::span<const Attempt> records, const std::vector<const Experiment*>& experiments) {
+    for (const Attempt& attempt : records) {
+        if (attempt.phase != form::quiz) continue;
+        if (std::isnan(quality.quiz_errors)) quality.quiz_errors = 0;
+        if (attempt.as<Answer>().correct == false) ++quality.quiz_errors;
+    }
+    for (const Experiment* experiment : experiments) {
+        std::vector<Attempt> own;
+        std::ranges::copy_if(records, std::back_inserter(own),
+                             [&](const Attempt& attempt) { return attempt.type == experiment->type.name; });
+        std::ranges::move(experiment->reporting->checks(own), std::back_inserter(quality.checks));
+    }
+}
+
+}  // namespace
 
 Names Quality::broken(const ExclusionRules& rules) const {
     Names found;
@@ -13,7 +66,7 @@ Names Quality::broken(const ExclusionRules& rules) const {
     if (fast_share > rules.most_fast_share.value_or(infinity))
         found.push_back(percent(fast_share) + " of answers too fast");
     if (same_choice_share > rules.most_same_choice_share.value_or(infinity))
-        found.push_back(percent(same_choice_share) + " of draws from one deck");
+        found.push_back(percent(same_choice_share) + " of choices for one option");
     if (quiz_errors > rules.most_quiz_errors.value_or(infinity))
         found.push_back(counted(static_cast<std::size_t>(quiz_errors), "quiz error"));
     return found;
@@ -23,40 +76,43 @@ Names Quality::flags(const ExclusionRules& rules) const {
     const auto tighter = [](const std::optional<double>& declared, double usual) {
         return std::min(declared.value_or(usual), usual);
     };
-    Names found = broken({tighter(rules.most_damaged_share, 0.1), 0, tighter(rules.most_fast_share, 0.2),
-                          tighter(rules.most_same_choice_share, 0.97), tighter(rules.most_quiz_errors, 2)});
+    Names found = broken({.most_damaged_share = tighter(rules.most_damaged_share, usual_damaged_share),
+                          .most_fast_share = tighter(rules.most_fast_share, usual_fast_share),
+                          .most_same_choice_share = tighter(rules.most_same_choice_share, usual_same_choice_share),
+                          .most_quiz_errors = tighter(rules.most_quiz_errors, usual_quiz_errors)});
     if (resumptions > 0) found.push_back("resumed after " + counted(resumptions, "interruption"));
-    if (motion_correct < 0.7)
-        found.push_back(fmt::format("saw the motion on only {} of checks", percent(motion_correct)));
+    for (const QualityCheck& check : checks) {
+        if (!check.flag.empty()) found.push_back(check.flag);
+    }
     return found;
 }
 
 Quality assess(const Dataset& data, const Person& person, const ExclusionRules& rules) {
     Quality quality;
-    const Sample times = data.numbers(person, "rt_ms");
-    const Sample dropped = data.numbers(person, "dropped_frames");
-    const Sample unfocused = data.numbers(person, "lost_focus");
+    const TaskType& type = data.experiment->type;
+    const Sample times = data.numbers(person, type.column_for(Use::response_ms));
+    const Sample dropped = data.numbers(person, type.column_for(Use::lost_frames));
+    const Sample unfocused = data.numbers(person, type.column_for(Use::lost_focus));
     Sample fast;
     Sample damaged;
     for (std::size_t at = 0; at < person.count; ++at) {
         if (!std::isnan(times[at])) fast.push_back(times[at] < rules.fastest_rt_ms ? 1 : 0);
-        if (!std::isnan(dropped[at])) damaged.push_back(dropped[at] > 0 || unfocused[at] > 0 ? 1 : 0);
+        if (!std::isnan(dropped[at]) || !std::isnan(unfocused[at]))
+            damaged.push_back(dropped[at] > 0 || unfocused[at] > 0 ? 1 : 0);
     }
     quality.median_rt_ms = quantile(times, 0.5);
     quality.fast_share = mean(fast);
     quality.damaged_share = mean(damaged);
-    if (const Column* choice = data.trials.find("choice")) {
-        Sample counts(choice->levels().size() + 1);
-        for (std::size_t row = person.first; row < person.first + person.count; ++row) ++counts[choice->level(row) + 1];
-        quality.same_choice_share =
-            *std::max_element(counts.begin() + 1, counts.end()) / (static_cast<double>(person.count) - counts[0]);
-    }
+    if (const Column* choice = data.trials.find(type.column_for(Use::choice)))
+        quality.same_choice_share = same_choice_share(*choice, person);
     return quality;
 }
 
-Qualities assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules) {
+Qualities assess(Store& store, const Selection& selection, const ExclusionRules& rules) {
     Qualities sessions;
-    for (const Dataset& data : datasets) {
+    std::vector<const Experiment*> experiments;
+    for (const Dataset& data : selection.datasets) {
+        if (std::ranges::count(experiments, data.experiment) == 0) experiments.push_back(data.experiment);
         for (const Person& person : data.people) {
             const Quality own = assess(data, person, rules);
             Quality& worst = sessions[person.session];
@@ -65,33 +121,14 @@ Qualities assess(Store& store, std::span<const Dataset> datasets, const Exclusio
                 worst.*share = std::fmax(worst.*share, own.*share);
         }
     }
-    const auto each = [&](const std::string& sql, const auto& take) {
-        const Table table = store.database().query(sql);
-        for (std::size_t index = 0; index < table.rows(); ++index) {
-            const Row row = table.row(index);
-            if (const auto found = sessions.find(row[0].whole()); found != sessions.end()) take(found->second, row);
+    // Simulated participants have no screen, and get no quiz or check.
+    if (selection.kind == kind::simulated) return sessions;
+    store.reading([&] {
+        for (auto& [session, quality] : sessions) {
+            add_sittings(quality, load_rows<Sitting>(store.database(), session));
+            add_checks(quality, load_records(store, session, Records::outside_main_trials), experiments);
         }
-    };
-    each("SELECT session, sum(correct = 0) FROM form_attempts WHERE phase = 'quiz' GROUP BY session",
-         [](Quality& quality, const Row& row) { quality.quiz_errors = row[1].number(); });
-    each(
-        "SELECT session, avg(refresh_hz), max(jitter_ms), CASE WHEN max(verdict = 'unfit') THEN 'unfit' ELSE "
-        "min(verdict) END, count(*) - 1 FROM sittings GROUP BY session",
-        [](Quality& quality, const Row& row) {
-            quality.refresh_hz = row[1].number();
-            quality.jitter_ms = row[2].number();
-            quality.display = row[3].text();
-            quality.resumptions = row[4].integer();
-        });
-    // Over the easier half of a motion check. Starting from `steps` spares a scan of simulated sessions, which have
-    // none.
-    each(
-        "WITH checks AS MATERIALIZED (SELECT session, coherence, first_state = sale_state AS right_answer, "
-        "avg(coherence) OVER (PARTITION BY session) AS middle "
-        "FROM steps s CROSS JOIN sell_wait_attempts USING (session, step) WHERE s.phase = 'motion_check' AND s.outcome "
-        "= 'finished') "
-        "SELECT session, avg(right_answer) FROM checks WHERE coherence >= middle - 1e-9 GROUP BY session",
-        [](Quality& quality, const Row& row) { quality.motion_correct = row[1].number(); });
+    });
     return sessions;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/lab/selection.hpp"
+#include "engine/session/frame_lock.hpp"
 
 namespace stakes {
 
@@ -11,11 +12,11 @@ struct Quality {
     double damaged_share = missing;
     double same_choice_share = missing;
     double quiz_errors = missing;
-    double motion_correct = missing;  // in the easier half of a motion check
+    std::vector<QualityCheck> checks;  // the tasks' own
     int resumptions = 0;
     double refresh_hz = missing;
     double jitter_ms = missing;
-    std::string display;  // the worst verdict of its sittings
+    std::optional<FrameLock::Verdict> display;  // the worst of its sittings
 
     // The declared rules that it breaks.
     Names broken(const ExclusionRules& rules) const;
@@ -25,7 +26,7 @@ struct Quality {
 
 using Qualities = std::map<std::int64_t, Quality>;  // by session
 
-Qualities assess(Store& store, std::span<const Dataset> datasets, const ExclusionRules& rules);
+Qualities assess(Store& store, const Selection& selection, const ExclusionRules& rules);
 Quality assess(const Dataset& data, const Person& person, const ExclusionRules& rules);
 
 }  // namespace stakes

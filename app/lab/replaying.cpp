@@ -4,10 +4,24 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/hash.hpp"
+#include "engine/session/forms.hpp"
 #include "engine/store/attempts.hpp"
 #include "engine/store/sittings.hpp"
 
 namespace stakes {
+
+namespace {
+
+void refuse_newer_stimuli(const SessionSetup& setup, std::int64_t session) {
+    for (const TaskType* type : recorded_types(*setup.study)) {
+        if (setup.stimulus_version(*type) <= type->stimulus_version) continue;
+        refuse(
+            "session {} ran with stimulus version {} of {}, and this program has version {}. Install a newer Stakes.",
+            session, setup.stimulus_version(*type), type->name, type->stimulus_version);
+    }
+}
+
+}  // namespace
 
 Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const SessionObserver& observer) {
     const Session session = store.session(id);
@@ -16,7 +30,7 @@ Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const Ses
 
     const Study study = lab.stored_design(store, session.design);
     const std::vector<Attempt> steps = load_steps(store, id);
-    const std::vector<StoredSitting> sittings = load_sittings(store, id);
+    const std::vector<Sitting> sittings = load_rows<Sitting>(store.database(), id);
     Replayed all;
     if (fingerprint(store.design(session.design)) != session.design)
         all.mismatches.emplace_back("the stored design has been altered");
@@ -25,29 +39,30 @@ Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const Ses
     std::vector<Attempt> history;
     bool watching = true;
     for (std::size_t at = 0; at < sittings.size() && watching; ++at) {
-        const StoredSitting& stored = sittings[at];
-        if (stored.apparatus.version > stimulus_version)
-            refuse(
-                "session {} was drawn by stimulus version {}, and this program has version {}. Install a newer Stakes.",
-                id, stored.apparatus.version, stimulus_version);
+        const Sitting& sitting = sittings[at];
         const auto from = [&](int step) { return std::ranges::lower_bound(steps, step, {}, &Attempt::step); };
-        const std::span own(from(stored.first_step),
+        const std::span own(from(sitting.first_step),
                             from(at + 1 < sittings.size() ? sittings[at + 1].first_step : never));
-        const SessionSetup setup{&study,           {session.condition, session.place},
-                                 session.seed,     session.kind == kind::pilot,
-                                 stored.apparatus, history,
-                                 stored.first_step};
+        const SessionSetup setup{.study = &study,
+                                 .assignment = {session.condition, session.place},
+                                 .seed = session.seed,
+                                 .pilot = session.kind == kind::pilot,
+                                 .apparatus = sitting.apparatus(),
+                                 .history = history,
+                                 .first_step = sitting.first_step,
+                                 .versions = load_task_versions(store, id, sitting)};
+        refuse_newer_stimuli(setup, id);
         Replayed found = replay(setup, own, [&](const Attempt& step, int frame, const Scene& scene) {
-            return watching = !observer || observer(stored.apparatus, step, frame, scene);
+            return watching = !observer || observer(setup.apparatus, step, frame, scene);
         });
         all.frames += found.frames;
+        all.unchecked_frames += found.unchecked_frames;
         all.records += found.records;
         std::ranges::move(found.mismatches, std::back_inserter(all.mismatches));
         std::ranges::copy_if(own, std::back_inserter(history),
                              [](const Attempt& step) { return !step.record.empty(); });
     }
-    const auto finished = std::ranges::count_if(
-        steps, [](const Attempt& step) { return step.phase == phase::main && step.outcome == outcome::finished; });
+    const auto finished = std::ranges::count_if(steps, &Attempt::is_finished_trial);
     if (finished != session.trials)
         all.mismatches.push_back(
             fmt::format("the session counted {} trials, but {} are stored", session.trials, finished));

@@ -3,16 +3,18 @@
 #include <algorithm>
 
 #include "app/lab/gathering.hpp"
-#include "engine/analysis/importing.hpp"
+#include "engine/analysis/importer.hpp"
 #include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
 
-std::string reason_to_leave_out(const Session& session, const Names& include) {
-    if (!session.excluded.empty() && index_of(include, "excluded") < 0) return "excluded";
-    if (session.status != status::complete && index_of(include, "stopped") < 0) return "stopped";
-    return session.visit > 1 && index_of(include, "repeats") < 0 ? "repeats" : "";
+std::optional<LeftOut> reason_to_leave_out(const Session& session, const Names& include) {
+    const auto holds = [&](LeftOut reason, bool applies) { return applies && index_of(include, name_of(reason)) < 0; };
+    if (holds(LeftOut::excluded, !session.excluded.empty())) return LeftOut::excluded;
+    if (holds(LeftOut::stopped, session.status != status::complete)) return LeftOut::stopped;
+    if (holds(LeftOut::repeats, session.visit > 1)) return LeftOut::repeats;
+    return {};
 }
 
 void account_for(Selection& selection, const std::vector<Session>& all) {
@@ -22,8 +24,9 @@ void account_for(Selection& selection, const std::vector<Session>& all) {
                     all.size() > selection.sessions.size()
                         ? fmt::format("; {} of other kinds left aside (--kind)", all.size() - selection.sessions.size())
                         : ""));
-    for (const auto& [reason, label] :
-         {std::pair{"excluded", "excluded"}, {"stopped", "stopped or still running"}, {"repeats", "a repeat visit"}}) {
+    for (const auto& [reason, label] : {std::pair{LeftOut::excluded, "excluded"},
+                                        {LeftOut::stopped, "stopped or still running"},
+                                        {LeftOut::repeats, "a repeat visit"}}) {
         Names out;
         Names in;
         for (const Session& session : selection.sessions) {
@@ -35,7 +38,7 @@ void account_for(Selection& selection, const std::vector<Session>& all) {
         }
         if (!out.empty())
             selection.notes.push_back(
-                fmt::format("Left out as {}: {}. --include {} uses them.", label, some_of(out), reason));
+                fmt::format("Left out as {}: {}. --include {} uses them.", label, some_of(out), name_of(reason)));
         if (!in.empty()) selection.notes.push_back(fmt::format("Included although {}: {}.", label, some_of(in)));
     }
 }
@@ -48,9 +51,9 @@ const Session& Selection::session(std::int64_t id) const {
 
 std::string Selection::left_out_counts() const {
     std::string text;
-    for (const auto& [reason, label] : {std::pair{"stopped", "unfinished"},
-                                        {"excluded", "excluded by the experimenter"},
-                                        {"repeats", "a repeat visit"}}) {
+    for (const auto& [reason, label] : {std::pair{LeftOut::stopped, "unfinished"},
+                                        {LeftOut::excluded, "excluded by the experimenter"},
+                                        {LeftOut::repeats, "a repeat visit"}}) {
         const auto count = std::ranges::count(left_out, reason, [](const auto& entry) { return entry.second; });
         if (count > 0) text += fmt::format(" Left out as {}: {}.", label, counted(count, "session"));
     }
@@ -73,8 +76,8 @@ Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& 
     if (selection.sessions.empty())
         refuse("this study has no {}sessions", options.kind.empty() ? "" : options.kind + " ");
     for (const Session& session : selection.sessions) {
-        const std::string reason = options.session != 0 ? "" : reason_to_leave_out(session, options.include);
-        if (!reason.empty()) selection.left_out[session.id] = reason;
+        const auto reason = reason_to_leave_out(session, options.include);
+        if (reason && options.session == 0) selection.left_out[session.id] = *reason;
     }
     account_for(selection, all);
     store.reading([&] { gather_datasets(lab, store, options, selection); });
@@ -84,7 +87,12 @@ Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& 
 Selection select_files(const Lab& lab, std::span<const Path> files, const ImportOptions& import,
                        const Names& overrides) {
     Selection selection;
-    for (Import& imported : import_trials(files, lab.experiments(), import, overrides)) {
+    std::vector<const Experiment*> readers;
+    for (const Experiment& experiment : lab.experiments()) {
+        if (experiment.importing) readers.push_back(&experiment);
+    }
+    if (readers.empty()) refuse("none of this program's tasks reads trial tables");
+    for (Import& imported : import_trials(files, readers, import, overrides)) {
         std::ranges::move(imported.notes, std::back_inserter(selection.notes));
         // An export says what kind its sessions were, so that its figures are stamped as the study's are.
         if (const Column* kind = imported.data.trials.find("session_kind");

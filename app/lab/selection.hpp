@@ -6,9 +6,14 @@
 
 namespace stakes {
 
+// Why a session is left out unless --include names it.
+enum class LeftOut { excluded, stopped, repeats };
+
+constexpr auto spellings(LeftOut /*reason*/) { return std::array{"excluded", "stopped", "repeats"}; }
+
 struct SelectionOptions {
     std::string kind;  // empty takes real sessions, or else pilots, or else simulated ones
-    Names include;     // "stopped", "excluded", "repeats"
+    Names include;     // spellings of LeftOut
     std::string task;
     Names overrides;           // --set
     std::int64_t session = 0;  // only this one, whatever its state
@@ -17,9 +22,9 @@ struct SelectionOptions {
 
 // The trials that an analysis is to use, and a plain account of those that it is not.
 struct Selection {
-    std::string kind;                              // empty for imported files
-    std::vector<Session> sessions;                 // all of that kind
-    std::map<std::int64_t, std::string> left_out;  // by session: why
+    std::string kind;                          // empty for imported files
+    std::vector<Session> sessions;             // all of that kind
+    std::map<std::int64_t, LeftOut> left_out;  // by session
     std::map<std::string, Study> designs;
     std::vector<Dataset> datasets;
     Names notes;

@@ -6,6 +6,7 @@
 #include "engine/core/error.hpp"
 #include "engine/core/hash.hpp"
 #include "engine/store/attempts.hpp"
+#include "engine/store/fits.hpp"
 #include "engine/store/safety.hpp"
 #include "engine/study/writing.hpp"
 
@@ -22,11 +23,9 @@ void store_member(Store& store, const Study& study, const Population& population
     store.add_session(session);
     save_records(store, session.id, member.session.trials);
     for (std::size_t task = 0; task < study.tasks.size(); ++task) {
-        for (const Estimate& each : member.parameters[task]) {
-            store.database().execute(
-                "INSERT INTO simulated_parameters VALUES (?, ?, ?, ?, ?)",
-                {session.id, study.tasks[task].name, population.model(task), each.name, each.value});
-        }
+        for (const Estimate& each : member.parameters[task])
+            save_row(store.database(), session.id,
+                     SimulatedParameter{study.tasks[task].name, population.model(task), each.name, each.value});
     }
 }
 
@@ -41,7 +40,8 @@ Population::Population(const Lab& lab, const Study& study, const SimulationOptio
         if (named.size() > 1)
             refuse("simulated participants follow one model in each task, but {} are all for {}", join(named),
                    task.name);
-        models_.push_back(named.empty() ? experiment.models()[0].name : named[0]);
+        const std::string usual = experiment.fitting ? experiment.models()[0].name : "guessing";
+        models_.push_back(named.empty() ? usual : named[0]);
     }
     check_models(experiments, options.models);
     for (const std::string& flag : options.parameters) given_.push_back(parse(flag));
@@ -84,10 +84,16 @@ Population::Member Population::play(int number, const Assignment& assignment) co
     for (int task = 0; task < std::ssize(models_); ++task) {
         const Experiment& experiment = lab_->experiment(study_->tasks[task].type);
         const Task& design = *study_->condition(assignment.condition).tasks[task];
+        const Random play(member.seed, "play", task);
+        Estimates& parameters = member.parameters.emplace_back();
+        std::unique_ptr<Player>& player = players[study_->tasks[task].name];
+        if (!experiment.fitting) {
+            player = make_guesser(design, play);
+            continue;
+        }
         Random random(member.seed, "parameters", task);
-        member.parameters.push_back(experiment.draw_person(design, models_[task], given, random));
-        players[study_->tasks[task].name] = experiment.player(design, models_[task], member.parameters.back(),
-                                                              Random(member.seed, "play", task), work_);
+        parameters = experiment.fitting->draw_person(design, models_[task], given, random);
+        player = experiment.fitting->player(design, models_[task], parameters, play, work_);
     }
     member.session = simulate(*study_, assignment, member.seed, players);
     return member;
@@ -106,15 +112,15 @@ void record_simulation(const Lab& lab, const Path& folder, const SimulationOptio
         if (session.kind == kind::simulated && session.participant.starts_with("sim-"))
             number = std::max(number, Value(to_number(session.participant.substr(4)).value_or(0)).integer());
     }
-    store.database().transaction([&] {
+    store.write([&] {
         const std::string design = store.add_design(to_toml(study, Comments::without));
-        constexpr int batch = 128;
-        for (int done = 0; done < options.participants; done += batch, number += batch) {
+        for (const Chunk& chunk : chunks_of(options.participants, people_at_once)) {
+            const int first = number + 1 + static_cast<int>(chunk.first);
             std::vector<Session> sessions;
-            for (int at = 1; at <= std::min(batch, options.participants - done); ++at) {
+            for (int at = 0; at < static_cast<int>(chunk.size()); ++at) {
                 const Assignment assignment = balance.next(study, booth);
                 balance.take(assignment);
-                sessions.push_back({.participant = fmt::format("sim-{:04}", number + at),
+                sessions.push_back({.participant = fmt::format("sim-{:04}", first + at),
                                     .condition = assignment.condition,
                                     .kind = std::string(kind::simulated),
                                     .status = std::string(status::complete),
@@ -123,13 +129,13 @@ void record_simulation(const Lab& lab, const Path& folder, const SimulationOptio
                                     .place = assignment.place});
             }
             std::vector<Population::Member> members(sessions.size());
-            parallel_for({work.threads, nullptr, work.cancel}, "", members.size(), [&](std::size_t at) {
+            parallel_for(work.unreported(), "", members.size(), [&](std::size_t at) {
                 members[at] =
-                    population.play(number + 1 + static_cast<int>(at), {sessions[at].condition, sessions[at].place});
+                    population.play(first + static_cast<int>(at), {sessions[at].condition, sessions[at].place});
             });
             for (std::size_t at = 0; at < members.size(); ++at)
                 store_member(store, study, population, sessions[at], members[at]);
-            if (work.report) work.report("Simulating", done + members.size(), options.participants);
+            if (work.report) work.report("Simulating", chunk.end, options.participants);
         }
     });
 }

@@ -12,7 +12,10 @@ struct SimulationOptions {
     int seed = 1;
 };
 
-// Simulated people for a study.
+// How many are played before their trials are put away, which bounds the memory.
+constexpr std::size_t people_at_once = 128;
+
+// Simulated people for a study. In a task with no model, they guess.
 class Population {
 public:
     // Throws InputError for a model or parameter that the study's tasks do not have.

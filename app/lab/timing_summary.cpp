@@ -19,7 +19,7 @@ std::string timing_summary(Store& store, std::int64_t session) {
     Sample spans(intervals.rows());
     for (std::size_t row = 0; row < spans.size(); ++row) spans[row] = intervals.columns[0].number(row);
     if (const Summary usual = summarise(spans); usual.count > 1) {
-        summary += fmt::format(" {} of dots, {:.2f} ms apart on average (SD {:.2f}, longest {:.1f}).",
+        summary += fmt::format(" {} of the stimulus, {:.2f} ms apart on average (SD {:.2f}, longest {:.1f}).",
                                counted(spans.size(), "frame"), usual.mean, usual.sd, quantile(spans, 1));
     }
     const Row codes =
@@ -34,17 +34,16 @@ std::string lost_frames(Store& store, std::int64_t session) {
     Database& database = store.database();
     std::string summary;
     for (const TaskType& type : store.schema().types) {
-        if (type.make == nullptr || index_of(names_of(type.columns), "dropped_frames") < 0) continue;
-        const Row counts =
-            database
-                .query(
-                    fmt::format("SELECT count(*), sum(dropped_frames > 0), sum(dropped_frames) "
-                                "FROM {}_attempts WHERE session = ? AND phase = 'main' AND dropped_frames IS NOT NULL",
-                                type.name),
-                    {session})
-                .row(0);
+        const std::string_view lost = type.column_for(Use::lost_frames);
+        if (lost.empty()) continue;
+        const Row counts = database
+                               .query(fmt::format("SELECT count(*), sum({0} > 0), sum({0}) FROM {1} WHERE session = ? "
+                                                  "AND phase = 'main' AND {0} IS NOT NULL",
+                                                  sql_name(lost), attempts_table(type.name)),
+                                      {session})
+                               .row(0);
         if (counts[0].whole() > 0)
-            summary += fmt::format("{} of {} lost frames ({} in all).", counts[1].whole(),
+            summary += fmt::format("{}{} of {} lost frames ({} in all).", summary.empty() ? "" : " ", counts[1].whole(),
                                    counted(counts[0].whole(), "trial"), counts[2].whole());
     }
     return summary;

@@ -48,11 +48,11 @@ public:
         if (!report.stamp.empty()) html += fmt::format("<p class=\"stamp\">{}</p>\n", report.stamp);
         html += fmt::format("<p class=\"notes\">{}</p>\n<nav>", escaped(join(report.notes, " ")));
         for (std::size_t at = 0; at < report.chapters.size(); ++at)
-            html += fmt::format("<a href=\"#c{}\">{}</a> ", at, escaped(report.chapters[at].title));
+            html += fmt::format("<a href=\"#c{}\">{}</a> ", at, escaped(report.chapters[at].heading()));
         html += "</nav>\n";
         findings(report);
         for (std::size_t at = 0; at < report.chapters.size(); ++at) {
-            html += fmt::format("<h2 id=\"c{}\">{}</h2>\n", at, escaped(report.chapters[at].title));
+            html += fmt::format("<h2 id=\"c{}\">{}</h2>\n", at, escaped(report.chapters[at].heading()));
             for (const Section& each : report.chapters[at].findings.sections) section(each);
         }
         html += "</html>\n";

@@ -14,7 +14,7 @@ std::string demographics(Store& store, const Dataset& data) {
     std::map<std::string, Names> answers;
     std::set<std::string_view> asked;
     for (const Person& person : data.people) {
-        if (!asked.insert(person.individual()).second) continue;
+        if (!asked.insert(person.participant).second) continue;
         const Table own = store.database().query(
             "SELECT question, answer FROM form_attempts WHERE session = ? AND phase = 'demographics' AND outcome = "
             "'finished'",
@@ -48,7 +48,7 @@ std::string sample_paragraph(const Selection& selection, const Dataset& data, co
     Names counts;
     for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
         counts.push_back(fmt::format("{} in {}", std::ranges::count(data.people, condition, &Person::condition),
-                                     data.conditions[condition]));
+                                     data.condition_label(condition)));
     }
     std::string text = fmt::format(
         "The analysis included {}{}.",
@@ -65,9 +65,9 @@ std::string sample_paragraph(const Selection& selection, const Dataset& data, co
         const Quality& quality = qualities.at(person.session);
         rates.push_back(quality.refresh_hz);
         jitters.push_back(quality.jitter_ms);
-        damaged.push_back(quality.display.empty() ? missing : assess(data, person, {}).damaged_share);
+        damaged.push_back(quality.display ? assess(data, person, {}).damaged_share : missing);
         resumed += quality.resumptions > 0 ? 1 : 0;
-        unlocked += quality.display == "unfit" ? 1 : 0;
+        unlocked += quality.display == FrameLock::Verdict::unfit ? 1 : 0;
     }
     if (resumed > 0)
         text +=
@@ -96,7 +96,7 @@ std::string rules_sentence(const ExclusionRules& rules) {
         parts.push_back(
             fmt::format("more than {} of answers under {} ms", percent(*rules.most_fast_share), rules.fastest_rt_ms));
     if (rules.most_same_choice_share)
-        parts.push_back(fmt::format("more than {} of draws from one deck", percent(*rules.most_same_choice_share)));
+        parts.push_back(fmt::format("more than {} of choices for one option", percent(*rules.most_same_choice_share)));
     if (rules.most_quiz_errors) parts.push_back(fmt::format("more than {} quiz errors", *rules.most_quiz_errors));
     return parts.empty()
                ? ""

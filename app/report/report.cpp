@@ -15,26 +15,27 @@ Quality quality_of(const Qualities& sessions, const Dataset& data, const Person&
 }
 
 Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
-    Findings findings = data.experiment->analyse(data, fits, work);
+    Findings findings = data.experiment->reporting->analyse(data, fits, work);
+    if (!data.experiment->fitting) return findings;
     Names pooled = fitted_models(fits);
-    std::erase_if(pooled,
-                  [&](const std::string& model) { return index_of(data.experiment->default_models(), model) < 0; });
-    if (data.people.size() > 1) findings.append(data.experiment->pool(data, pooled, work));
+    std::erase_if(pooled, [&](const std::string& model) {
+        return index_of(data.experiment->fitting->default_models(), model) < 0;
+    });
+    if (data.people.size() > 1) findings.append(data.experiment->fitting->pool(data, pooled, work));
     return findings;
 }
 
 // The main results again, without the people who break a declared rule.
 void add_exclusions(Findings& findings, Dataset& data, const Fits& fits, const Qualities& qualities,
                     const ExclusionRules& rules, const Work& work) {
-    if (!rules.most_damaged_share && !rules.most_fast_share && !rules.most_same_choice_share && !rules.most_quiz_errors)
-        return;
+    if (!rules.any()) return;
     std::vector<std::size_t> kept;
     Fits kept_fits;
     Table excluded({"participant", "condition", "reason"});
     for (std::size_t index = 0; index < data.people.size(); ++index) {
         const Person& person = data.people[index];
         const Names broken = quality_of(qualities, data, person, rules).broken(rules);
-        if (!broken.empty()) excluded.add({person.id, data.conditions[person.condition], join(broken)});
+        if (!broken.empty()) excluded.add({person.label(), data.condition_label(person.condition), join(broken)});
         if (broken.empty()) kept_fits.push_back(fits[kept.emplace_back(index)]);
     }
     findings.headlines.push_back(
@@ -64,17 +65,29 @@ void add_exclusions(Findings& findings, Dataset& data, const Fits& fits, const Q
 }
 
 Section quality_section(const Dataset& data, const Qualities& qualities, const ExclusionRules& rules) {
-    Table table({"participant", "condition", "trials", "median_rt_ms", "fast_share", "damaged_share",
-                 "same_choice_share", "quiz_errors", "motion_correct", "display", "refresh_hz", "jitter_ms", "flags"});
+    const Names checks = names_of(data.experiment->reporting->checks({}));
+    Names columns{"participant",   "condition",         "trials",     "median_rt_ms", "fast_share",
+                  "damaged_share", "same_choice_share", "quiz_errors"};
+    columns.insert(columns.end(), checks.begin(), checks.end());
+    columns.insert(columns.end(), {"display", "refresh_hz", "jitter_ms", "flags"});
+    Table table(columns);
     Table flagged({"participant", "condition", "flags"});
     for (const Person& person : data.people) {
         const Quality session = quality_of(qualities, data, person, rules);
         const Quality own = assess(data, person, rules);
         const std::string flags = join(session.flags(rules));
-        table.add({person.id, data.conditions[person.condition], person.count, own.median_rt_ms, own.fast_share,
-                   own.damaged_share, own.same_choice_share, session.quiz_errors, session.motion_correct,
-                   session.display, session.refresh_hz, session.jitter_ms, flags});
-        if (!flags.empty()) flagged.add({person.id, data.conditions[person.condition], flags});
+        Row row{person.label(),        data.condition_label(person.condition),
+                person.count,          own.median_rt_ms,
+                own.fast_share,        own.damaged_share,
+                own.same_choice_share, session.quiz_errors};
+        for (const std::string& name : checks) {
+            const auto check = std::ranges::find(session.checks, name, &QualityCheck::name);
+            row.emplace_back(check == session.checks.end() ? missing : check->value);
+        }
+        row.insert(row.end(),
+                   {session.display ? name_of(*session.display) : "", session.refresh_hz, session.jitter_ms, flags});
+        table.add(row);
+        if (!flags.empty()) flagged.add({person.label(), data.condition_label(person.condition), flags});
     }
     Section section{data.task,
                     {fmt::format("{} of {} had something to look at. An answer counts as too fast under {} ms, and a "
@@ -91,10 +104,10 @@ Chapter portraits(const Dataset& data, const Fits& fits, const ReportOptions& op
     std::vector<std::size_t> chosen;
     for (std::size_t index = 0; index < data.people.size(); ++index) {
         if (options.participants.empty() ? index < options.most_portraits
-                                         : index_of(options.participants, data.people[index].id) >= 0)
+                                         : index_of(options.participants, data.people[index].participant) >= 0)
             chosen.push_back(index);
     }
-    Chapter chapter{"Participants: " + data.task, data.task + "_participant"};
+    Chapter chapter{.title = "Participants", .prefix = data.task + "_participant", .task = data.task};
     std::vector<Section>& sections = chapter.findings.sections;
     sections.resize(chosen.size());
     parallel_for(work, "Drawing participants", chosen.size(), [&](std::size_t at) {
@@ -115,9 +128,10 @@ Chapter portraits(const Dataset& data, const Fits& fits, const ReportOptions& op
 }  // namespace
 
 Section portrait_section(const Dataset& data, const Person& person, std::span<const Fit> fits, const Work& work) {
-    Section section{data.conditions.size() > 1 ? fmt::format("{} ({})", person.id, data.conditions[person.condition])
-                                               : person.id};
-    if (Figure figure = data.experiment->portrait(data, person, fits, work); !figure.panels.empty())
+    Section section{data.conditions.size() > 1
+                        ? fmt::format("{} ({})", person.label(), data.condition_label(person.condition))
+                        : person.label()};
+    if (Figure figure = data.experiment->reporting->portrait(data, person, fits, work); !figure.panels.empty())
         section.figures.push_back(std::move(figure));
     section.tables.push_back({"fits", "", readable_fits(fits)});
     return section;
@@ -128,11 +142,11 @@ Report compile_report(Selection& selection, Store* store, const std::string& tit
     const std::vector<Fits> fits = fit_selection(selection, store, options.models, work);
     for (const std::string& id : options.participants) {
         if (std::ranges::none_of(selection.datasets, [&](const Dataset& data) {
-                return std::ranges::count(data.people, id, &Person::id) > 0;
+                return std::ranges::count(data.people, id, &Person::participant) > 0;
             }))
             refuse("--participant: these data have no {}", id);
     }
-    const Qualities qualities = store != nullptr ? assess(*store, selection.datasets, rules) : Qualities();
+    const Qualities qualities = store != nullptr ? assess(*store, selection, rules) : Qualities();
     Report report{title, selection.stamp(), selection.notes};
     Chapter quality{"Data quality and timing", "quality"};
     Chapter methods{"Methods"};
@@ -140,16 +154,19 @@ Report compile_report(Selection& selection, Store* store, const std::string& tit
         Dataset& data = selection.datasets[at];
         Findings findings = results_of(data, fits[at], work);
         add_exclusions(findings, data, fits[at], qualities, rules, work);
-        report.chapters.push_back({"Results: " + data.task, data.task, std::move(findings)});
+        if (!findings.sections.empty() || !findings.headlines.empty())
+            report.chapters.push_back({"Results", data.task, std::move(findings), data.task});
         quality.findings.sections.push_back(quality_section(data, qualities, rules));
-        Names paragraphs = data.experiment->methods(data);
+        Names paragraphs = data.experiment->reporting->methods(data);
         paragraphs.insert(paragraphs.begin(),
                           sample_paragraph(selection, data, qualities, store) + rules_sentence(rules));
         methods.findings.sections.push_back({data.task, std::move(paragraphs)});
     }
     report.chapters.insert(report.chapters.end(), {std::move(quality), std::move(methods)});
-    for (std::size_t at = 0; at < fits.size() && options.most_portraits > 0; ++at)
-        report.chapters.push_back(portraits(selection.datasets[at], fits[at], options, work));
+    for (std::size_t at = 0; at < fits.size() && options.most_portraits > 0; ++at) {
+        const Dataset& data = selection.datasets[at];
+        if (data.experiment->fitting) report.chapters.push_back(portraits(data, fits[at], options, work));
+    }
     for (Chapter& chapter : report.chapters) chapter.findings.stamp(report.stamp);
     return report;
 }
@@ -166,9 +183,8 @@ Report compile_study_report(const Lab& lab, const Path& folder, const SelectionO
         selection.notes.emplace_back(
             "study.toml cannot be read, so the title and exclusion rules are those stored with the sessions.");
     }
-    if (std::ranges::any_of(selection.designs, [&](const auto& design) {
-            return rules_sentence(design.second.exclude) != rules_sentence(study.exclude);
-        })) {
+    if (std::ranges::any_of(selection.designs,
+                            [&](const auto& design) { return design.second.exclude != study.exclude; })) {
         selection.notes.emplace_back("The exclusion rules were changed after some of these sessions had run.");
     }
     return compile_report(selection, &store, study.title, study.exclude, options, work);

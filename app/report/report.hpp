@@ -8,6 +8,9 @@ struct Chapter {
     std::string title;
     std::string prefix;  // of its figures' and tables' file names
     Findings findings;
+    std::string task;  // if it is about only one
+
+    std::string heading() const { return task.empty() ? title : title + ": " + task; }
 };
 
 // Everything that a report says, as plain data. The console shows the same.

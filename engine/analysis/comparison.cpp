@@ -8,20 +8,22 @@
 
 namespace stakes {
 
-Comparison::Comparison(Names conditions)
-    : conditions_(std::move(conditions)),
+Comparison::Comparison(Names groups)
+    : conditions_(std::move(groups)),
       means_({"measure", "condition", "n", "mean", "sd", "lower", "upper"}),
       anovas_({"measure", "F", "df_between", "df_within", "p", "eta_squared", "lower", "upper"}),
       pairs_({"measure", "first", "second", "difference", "lower", "upper", "t", "df", "p_holm", "hedges_g", "g_lower",
               "g_upper"}) {}
 
-Comparison::Comparison(const Dataset& data) : Comparison(data.conditions) {
+Comparison::Comparison(const Dataset& data) : Comparison(data.condition_labels()) {
+    subject_ = "conditions";
+    preposition_ = "in";
     if (data.individuals() == data.people.size()) return;
     whose_.resize(conditions_.size());
     std::unordered_map<std::string_view, std::size_t> numbers;
     std::set<std::size_t> in_several;
     for (const Person& person : data.people) {
-        const auto [entry, fresh] = numbers.emplace(person.individual(), numbers.size());
+        const auto [entry, fresh] = numbers.emplace(person.participant, numbers.size());
         if (fresh) first_conditions_.push_back(person.condition);
         if (first_conditions_[entry->second] != person.condition) in_several.insert(entry->second);
         whose_[person.condition].push_back(entry->second);
@@ -54,7 +56,7 @@ std::string Comparison::add(const std::string& measure, std::span<const Sample> 
         if (each.count == 0) continue;
         any_interval = any_interval || each.count > 1;
         parts.push_back(interval_text(each.mean, each.lower, each.upper) +
-                        (conditions_.size() > 1 ? " in " + conditions_[at] : ""));
+                        (conditions_.size() > 1 ? fmt::format(" {} {}", preposition_, conditions_[at]) : ""));
     }
     if (parts.empty()) return {};
     for (std::size_t at = 0; at < samples.size(); ++at) {
@@ -66,10 +68,10 @@ std::string Comparison::add(const std::string& measure, std::span<const Sample> 
     const Anova test = paired_ ? repeated_anova(samples) : anova(samples);
     if (std::isnan(test.p)) return sentence;
     anovas_.add({measure, test.f, test.between, test.within, test.p, test.eta_squared, test.eta_lower, test.eta_upper});
-    sentence += fmt::format(" {}, F({}, {}) = {:.2f}, {}, {}η² = {:.2f}.",
-                            test.p < 0.05 ? "The conditions differ" : "The conditions do not differ reliably",
-                            plain(test.between, 2), plain(test.within, 2), test.f, p_text(test.p),
-                            paired_ ? "within participants, partial " : "", test.eta_squared);
+    sentence +=
+        fmt::format(" The {} {}, F({}, {}) = {:.2f}, {}, {}η² = {:.2f}.", subject_,
+                    test.p < 0.05 ? "differ" : "do not differ reliably", plain(test.between, 2), plain(test.within, 2),
+                    test.f, p_text(test.p), paired_ ? "within participants, partial " : "", test.eta_squared);
     Names reliable;
     for (const Contrast& pair : pairwise(samples, paired_)) {
         const std::string& first = conditions_[pair.first];

@@ -8,8 +8,8 @@ namespace stakes {
 // Compares measures between conditions: means with intervals, ANOVA, and corrected pairwise tests.
 class Comparison {
 public:
-    // Of groups that share nobody.
-    explicit Comparison(Names conditions);
+    // Of groups that share nobody, each named by what holds for its people, as in "where NAME".
+    explicit Comparison(Names groups);
     // Of samples from Dataset::by_condition(). Everyone counts once in a condition. If most are in several, the tests
     // are paired.
     explicit Comparison(const Dataset& data);
@@ -23,6 +23,8 @@ private:
     std::vector<Sample> by_individual(std::span<const Sample> samples) const;
 
     Names conditions_;
+    std::string_view subject_ = "groups";
+    std::string_view preposition_ = "where";
     std::vector<std::vector<std::size_t>> whose_;  // by condition, for each value; empty if nobody recurs
     std::vector<int> first_conditions_;            // by individual
     bool paired_ = false;

@@ -3,7 +3,13 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <fmt/core.h>
+
 namespace stakes {
+
+std::string ConditionVersion::label() const {
+    return design_version > 0 ? fmt::format("{} (design {})", name, design_version) : name;
+}
 
 Sample Dataset::numbers(const Person& person, std::string_view column) const {
     Sample values(person.count, missing);
@@ -21,7 +27,7 @@ std::vector<Sample> Dataset::by_condition(const std::function<double(std::size_t
 
 std::size_t Dataset::individuals() const {
     std::unordered_set<std::string_view> seen;
-    for (const Person& person : people) seen.insert(person.individual());
+    for (const Person& person : people) seen.insert(person.participant);
     return seen.size();
 }
 
@@ -30,9 +36,17 @@ const Person* Dataset::anyone_in(int condition) const {
     return found == people.end() ? nullptr : &*found;
 }
 
+Names Dataset::condition_labels() const {
+    Names labels;
+    for (const ConditionVersion& condition : conditions) labels.push_back(condition.label());
+    return labels;
+}
+
 int Dataset::condition_named(const std::string& name) {
-    if (index_of(conditions, name) < 0) conditions.push_back(name);
-    return index_of(conditions, name);
+    const auto found = std::ranges::find(conditions, name, &ConditionVersion::name);
+    const auto index = static_cast<int>(found - conditions.begin());
+    if (found == conditions.end()) conditions.push_back({name});
+    return index;
 }
 
 Narrowed::Narrowed(Dataset& data, std::span<const std::size_t> kept)

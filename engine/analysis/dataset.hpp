@@ -5,15 +5,25 @@
 #include "engine/core/task.hpp"
 #include "engine/model/fit.hpp"
 #include "engine/model/statistics.hpp"
+#include "engine/study/assignment.hpp"
 #include "engine/table/table.hpp"
 
 namespace stakes {
 
-class Experiment;
+struct Experiment;
 
-// One participant's trials of one task, in one condition.
+// A condition, as one version of the design had it. Versions whose settings differ are never pooled.
+struct ConditionVersion {
+    std::string name;
+    int design_version = 0;  // from 1, in order of first use; 0 if the condition has only one
+
+    std::string label() const;
+};
+
+// One participant's trials of one task, on one visit, in one condition.
 struct Person {
-    std::string id;
+    std::string participant;
+    int visit = 1;
     int condition = 0;         // in Dataset::conditions
     std::int64_t session = 0;  // 0 for imported trials
     std::size_t first = 0;     // row of Dataset::trials
@@ -21,8 +31,7 @@ struct Person {
     std::shared_ptr<const Task> design;
     std::uint64_t seed = 0;  // the task's study seed
 
-    // The ID without the number of a visit.
-    std::string_view individual() const { return std::string_view(id).substr(0, id.find(" (visit ")); }
+    std::string label() const { return participant_label(participant, visit); }
 };
 
 // The finished main trials of one task, from a study or from files. Analyses do not know which.
@@ -30,7 +39,7 @@ struct Dataset {
     const Experiment* experiment = nullptr;
     std::string task;
     bool imported = false;  // if so, designs hold only what fitting needs
-    Names conditions;
+    std::vector<ConditionVersion> conditions;
     std::vector<Person> people;
     Table trials;
 
@@ -38,8 +47,10 @@ struct Dataset {
     // One value for each person, sorted into conditions.
     std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
     std::size_t individuals() const;  // someone in two conditions, or on two visits, counts once
-                                      // The first person in a condition, or null.
-    const Person* anyone_in(int condition) const;
+
+    const Person* anyone_in(int condition) const;  // the first, or null
+    std::string condition_label(std::size_t condition) const { return conditions[condition].label(); }
+    Names condition_labels() const;
     int condition_named(const std::string& name);  // adds it if need be
 };
 

@@ -22,7 +22,7 @@ void add_readable_rows(Table& table, const Row& lead, std::span<const Fit> fits)
                                                                                 : "tie";
         Row row = lead;
         row.insert(row.end(), {fit.model, fit.trials, fit.log_likelihood, fit.aic(), fit.bic(), fit.distance, progress,
-                               estimates_text(fit), fit.note});
+                               estimates_text(fit), fit.note()});
         table.add(row);
     }
 }
@@ -37,10 +37,7 @@ Table readable_table(Names lead) {
 
 Names parameter_names(std::span<const ModelInfo> models) {
     Names names;
-    for (const ModelInfo& model : models) {
-        std::ranges::copy_if(model.parameters, std::back_inserter(names),
-                             [&](const std::string& name) { return index_of(names, name) < 0; });
-    }
+    for (const ModelInfo& model : models) add_missing(names, model.parameters);
     return names;
 }
 
@@ -54,11 +51,11 @@ void add_fit_rows(Table& table, const Dataset& data, const Fits& fits) {
     for (std::size_t index = 0; index < fits.size(); ++index) {
         const Person& person = data.people[index];
         for (const Fit& fit : fits[index]) {
-            Row row{person.id,    data.conditions[person.condition],
-                    data.task,    fit.model,
-                    fit.trials,   fit.log_likelihood,
-                    fit.aic(),    fit.bic(),
-                    fit.distance, fit.note};
+            Row row{person.label(), data.condition_label(person.condition),
+                    data.task,      fit.model,
+                    fit.trials,     fit.log_likelihood,
+                    fit.aic(),      fit.bic(),
+                    fit.distance,   fit.note()};
             row.resize(table.columns.size());
             for (const Estimate& estimate : fit.estimates) {
                 const auto at = table.find(estimate.name) - table.columns.data();
@@ -72,9 +69,8 @@ void add_fit_rows(Table& table, const Dataset& data, const Fits& fits) {
 std::string estimates_text(const Fit& fit) {
     Names parts;
     for (const Estimate& each : fit.estimates) {
-        parts.push_back(
-            fmt::format("{} {}", each.name,
-                        std::isnan(fit.finding(each.name)) ? "?" : interval_text(each.value, each.lower, each.upper)));
+        parts.push_back(fmt::format("{} {}", each.name,
+                                    each.determined() ? interval_text(each.value, each.lower, each.upper) : "?"));
     }
     return join(parts);
 }
@@ -88,10 +84,10 @@ Table readable_fits(std::span<const Fit> fits) {
 Table readable_fits(const Dataset& data, const Fits& fits) {
     Table table = readable_table({"participant", "condition"});
     for (std::size_t index = 0; index < fits.size(); ++index) {
-        add_readable_rows(
-            table,
-            {data.people[index].id, data.conditions.size() > 1 ? data.conditions[data.people[index].condition] : ""},
-            fits[index]);
+        add_readable_rows(table,
+                          {data.people[index].label(),
+                           data.conditions.size() > 1 ? data.condition_label(data.people[index].condition) : ""},
+                          fits[index]);
     }
     return table;
 }
@@ -105,10 +101,11 @@ void add_best_models(Section& section, const Dataset& data, const Fits& fits, co
         std::ranges::copy_if(fits[person], std::back_inserter(compared),
                              [&](const Fit& fit) { return index_of(models, fit.model) >= 0; });
         const Names best = best_models(compared);
-        return best.empty() ? missing : index_of(verdicts, best.size() == 1 ? best[0] : "tie");
+        if (best.empty()) return missing;
+        return static_cast<double>(best.size() == 1 ? index_of(models, best[0]) : std::ssize(models));
     });
     Table table({"condition", "best", "people", "share", "lower", "upper"});
-    Panel panel{"", {.categories = data.conditions}, {"Share of participants", 0, 1}};
+    Panel panel{"", {.categories = data.condition_labels()}, {"Share of participants", 0, 1}};
     for (int verdict = 0; verdict < std::ssize(verdicts); ++verdict) {
         panel.marks.push_back(
             {Mark::Kind::bars, verdict == std::ssize(models) ? grey : verdict, counting(winners.size(), 0)});
@@ -120,7 +117,8 @@ void add_best_models(Section& section, const Dataset& data, const Fits& fits, co
             const auto hits = static_cast<int>(std::ranges::count(winners[condition], static_cast<double>(verdict)));
             const Summary share = summarise_share(hits, judged);
             if (hits > 0)
-                table.add({data.conditions[condition], verdicts[verdict], hits, share.mean, share.lower, share.upper});
+                table.add(
+                    {data.condition_label(condition), verdicts[verdict], hits, share.mean, share.lower, share.upper});
             panel.marks[verdict].low.push_back(stacked);
             panel.marks[verdict].y.push_back(stacked += share.mean);
         }

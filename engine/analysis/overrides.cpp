@@ -53,10 +53,11 @@ std::shared_ptr<Task> with_overrides(const Task& design, const Names& overrides,
 }
 
 std::string refit_overrides(const Experiment& experiment, const Task& design) {
+    if (!experiment.importing) return {};
     const SettingNode tree = tree_of(design);
-    const SettingNode usual = tree_of(*experiment.type().make());
+    const SettingNode usual = tree_of(*experiment.type.make());
     Names found;
-    for (const std::string& name : experiment.refit_settings())
+    for (const std::string& name : experiment.importing->refit_settings())
         list_differences(*tree.child(name), *usual.child(name), name, found);
     return join(found, ";");
 }

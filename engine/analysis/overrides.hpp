@@ -4,7 +4,7 @@
 
 namespace stakes {
 
-// Settings as NAME=VALUE, such as fit.start=first-card: the form of --set, and of an export's `settings` column.
+// Settings as NAME=VALUE, with a dot between nested names: the form of --set, and of an export's `settings` column.
 // `source` names them in errors.
 std::shared_ptr<Task> with_overrides(const Task& design, const Names& overrides, std::string_view source);
 

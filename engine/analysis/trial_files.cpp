@@ -135,7 +135,7 @@ private:
 const Experiment* experiment_of(const OpenFile& file, std::span<const Experiment* const> experiments,
                                 const ImportOptions& options) {
     return std::ranges::max(experiments, {}, [&](const Experiment* experiment) {
-        return std::ranges::count_if(experiment->roles(), [&](Role role) {
+        return std::ranges::count_if(experiment->importing->roles(), [&](Role role) {
             const bool decisive = std::exchange(role.decisive, false);
             return decisive && file.column_for(role, options) >= 0;
         });
@@ -143,27 +143,43 @@ const Experiment* experiment_of(const OpenFile& file, std::span<const Experiment
 }
 
 // Practice rows that do not restart the numbering would otherwise pass for the real thing.
-void refuse_practice(const OpenFile& file, const Filter& filter, std::span<const std::string_view> cells, int line) {
-    for (int column = 0; column < std::ssize(cells); ++column) {
-        const std::string_view cell = cells[column];
-        const auto is = [&](std::string_view word) {
-            return cell.size() == word.size() && g_ascii_strncasecmp(cell.data(), word.data(), word.size()) == 0;
-        };
-        const std::string_view header = file.bare_names[column];
-        const bool flagged =
-            (header == "practice" || header == "ispractice") && (is("1") || is("1.0") || is("true") || is("yes"));
-        if (!(is("practice") || flagged) || filter.rules_on(column)) continue;
-        refuse(
-            "{0}:{1}: column {2} marks practice rows. Leave them out with --where '{2}!={3}', or choose the rows to "
-            "fit with --where {2}=VALUE.",
-            file.name, line, file.header.names[column], cells[column]);
+class PracticeGuard {
+public:
+    PracticeGuard(const OpenFile& file, const Filter& filter) : file_(&file) {
+        for (int column = 0; column < std::ssize(file.bare_names); ++column) {
+            const std::string& header = file.bare_names[column];
+            if (!filter.rules_on(column)) watched_.emplace_back(column, header == "practice" || header == "ispractice");
+        }
     }
-}
+
+    void check(std::span<const std::string_view> cells, int line) const {
+        for (const auto& [column, is_flag] : watched_) {
+            const std::string_view cell = cells[column];
+            const auto is = [&](std::string_view word) {
+                return cell.size() == word.size() && g_ascii_strncasecmp(cell.data(), word.data(), word.size()) == 0;
+            };
+            const bool flagged = is_flag && (is("1") || is("1.0") || is("true") || is("yes"));
+            if (!is("practice") && !flagged) continue;
+            refuse(
+                "{0}:{1}: column {2} marks practice rows. Leave them out with --where '{2}!={3}', or choose the rows "
+                "to "
+                "fit with --where {2}=VALUE.",
+                file_->name, line, file_->header.names[column], cell);
+        }
+    }
+
+private:
+    const OpenFile* file_;
+    std::vector<std::pair<int, bool>> watched_;  // a column, and whether it says yes or no to practice
+};
 
 void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_id, const ImportOptions& options) {
     std::vector<int> source;
     for (std::size_t at = 0; at < read.roles.size(); ++at) {
-        source.push_back(file.column_for(read.roles[at], options));
+        // In other people's files, a column called visit may as well stand for a game or a condition.
+        const bool doubtful = read.roles[at].name == "visit" && !is_named(options, "visit") &&
+                              index_of(file.header.names, "session_kind") < 0;
+        source.push_back(doubtful ? -1 : file.column_for(read.roles[at], options));
         if (source[at] >= 0 && read.headers[at].empty()) read.headers[at] = file.header.names[source[at]];
     }
     for (int column = 0; read.files.empty() && column < std::ssize(file.header.names); ++column) {
@@ -174,6 +190,7 @@ void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_
     const auto file_index = std::ssize(read.files);
     read.files.push_back(file.name);
     Filter filter(file, options.where);
+    const PracticeGuard practice(file, filter);
     // Roles that this file lacks are filled in afterwards, and only if another file has them.
     const std::size_t before = read.rows["line"].size();
     std::vector<std::pair<Column*, int>> filled;
@@ -192,7 +209,7 @@ void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_
     }
     read_rows(file.text, file.header, file.name, [&](std::span<const std::string_view> cells, int line) {
         if (!filter.admits(cells)) return void(++read.filtered);
-        refuse_practice(file, filter, cells, line);
+        practice.check(cells, line);
         for (const auto& [column, from] : filled) column->add_text(from < 0 ? own_id : unguard(cells[from]));
         files.add(file_index);
         lines.add(line);
@@ -212,8 +229,9 @@ std::vector<Role> all_roles(const Experiment& experiment) {
         {"trial", {"trial_number", "trial_num", "trial_no", "trial_nr", "trials.thisN", "trial_index"}},
         {"settings", {}, Role::Holds::labels},
         {"session_kind", {}, Role::Holds::labels},
+        {"visit"},
     };
-    std::ranges::move(experiment.roles(), std::back_inserter(roles));
+    std::ranges::move(experiment.importing->roles(), std::back_inserter(roles));
     return roles;
 }
 

@@ -11,9 +11,4 @@ void Attempt::accept(const Press& press) {
     if (logged != presses.rend()) logged->accepted = true;
 }
 
-void Attempt::conclude(Row values, std::string_view how) {
-    record = std::move(values);
-    outcome = how;
-}
-
 }  // namespace stakes

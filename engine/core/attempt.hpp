@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/core/record.hpp"
 #include "engine/core/tick.hpp"
-#include "engine/core/value.hpp"
 
 namespace stakes {
 
@@ -30,7 +30,7 @@ struct KeyPress {
 struct ShownFrame {
     int frame;
     Flip flip;
-    int signal_dots;
+    int measure = 0;  // for the task's frame_column
 };
 
 struct SentTrigger {
@@ -48,7 +48,7 @@ struct Attempt {
     std::string phase;
     int trial = 0;
     std::string outcome{outcome::interrupted};
-    Row record;
+    Row record;  // empty until it concludes
 
     std::vector<KeyPress> presses;
     std::vector<ShownFrame> frames;
@@ -56,7 +56,20 @@ struct Attempt {
     std::string journal;
 
     void accept(const Press& press);
-    void conclude(Row values, std::string_view how = outcome::finished);
+
+    template <class Record>
+    void conclude(Record concluded, std::string_view how = outcome::finished) {
+        record.clear();
+        append_cells(record, std::move(concluded));
+        outcome = how;
+    }
+
+    template <class Record>
+    Record as() const {
+        return from_cells<Record>(record);
+    }
+
+    bool is_finished_trial() const { return phase == phase::main && outcome == outcome::finished; }
 };
 
 }  // namespace stakes

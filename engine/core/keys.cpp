@@ -13,7 +13,7 @@ constexpr int letter_z = 29;
 constexpr int keypad_1 = 89;
 constexpr int keypad_0 = 98;
 
-constexpr std::array<std::pair<int, std::string_view>, 17> named{{
+constexpr std::array<std::pair<int, std::string_view>, 17> named_keys{{
     {40, "Enter"},
     {44, "Space"},
     {43, "Tab"},
@@ -47,7 +47,7 @@ std::string key_name(Key key) {
     if (digit_of(key) >= 0) return fmt::format("{}{}", code >= keypad_1 ? "Keypad " : "", digit_of(key));
     if (key == Key::click) return "Click";
     if (is_button(key)) return fmt::format("Button {}", code - static_cast<int>(Key::click));
-    for (const auto& [usage, name] : named) {
+    for (const auto& [usage, name] : named_keys) {
         if (usage == code) return std::string(name);
     }
     return {};
@@ -63,7 +63,7 @@ Key key_named(std::string_view name) {
 std::vector<Key> bindable_keys() {
     std::vector<Key> keys;
     for (int code = letter_a; code <= static_cast<int>(Key::digit_0); ++code) keys.push_back(static_cast<Key>(code));
-    for (const auto& entry : named) keys.push_back(static_cast<Key>(entry.first));
+    for (const auto& entry : named_keys) keys.push_back(static_cast<Key>(entry.first));
     for (int code = keypad_1; code <= keypad_0; ++code) keys.push_back(static_cast<Key>(code));
     for (int button = 0; button < most_buttons; ++button) keys.push_back(button_key(button));
     return keys;

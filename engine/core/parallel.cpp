@@ -7,6 +7,12 @@
 
 namespace stakes {
 
+std::vector<Chunk> chunks_of(std::size_t count, std::size_t size) {
+    std::vector<Chunk> chunks;
+    for (std::size_t first = 0; first < count; first += size) chunks.push_back({first, std::min(count, first + size)});
+    return chunks;
+}
+
 void parallel_for(const Work& work, std::string_view what, std::size_t count,
                   const std::function<void(std::size_t)>& job) {
     std::atomic<std::size_t> next = 0;

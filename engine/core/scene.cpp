@@ -8,8 +8,8 @@
 
 namespace stakes {
 
-// The digest reads these as bytes, so they must hold no padding.
-static_assert(sizeof(Box) == 24 && sizeof(Label) == 40 && sizeof(Point) == 8);
+// The digest reads dots as bytes, so they must hold no padding.
+static_assert(sizeof(Point) == 8);
 
 bool Box::contains(Point point) const {
     return std::abs(point.x - centre.x) <= width / 2 && std::abs(point.y - centre.y) <= height / 2;
@@ -24,25 +24,38 @@ void Scene::clear() {
     letters.clear();
     event = Event::none;
     patch_lit = false;
+    targets.clear();
+    content = 0;
 }
 
-void Scene::write(std::string_view text, Point at, const TextStyle& style, float squeeze) {
+void Scene::present(std::string_view what, int slot) {
+    if (!what.empty()) content += hash(what, slot);
+}
+
+void Scene::paint(std::string_view text, Point at, const TextStyle& style, float squeeze) {
     if (text.empty()) return;
     labels.push_back(
         {at, style, squeeze, static_cast<std::uint32_t>(letters.size()), static_cast<std::uint32_t>(text.size())});
     letters += text;
 }
 
-std::uint32_t Scene::digest() const {
-    const std::array<std::uint32_t, 4> rest{std::bit_cast<std::uint32_t>(background),
-                                            std::bit_cast<std::uint32_t>(dot_diameter),
-                                            static_cast<std::uint32_t>(event), patch_lit ? 1U : 0U};
-    std::uint64_t sum = hash(letters);
-    for (const auto part : {std::as_bytes(std::span(boxes)), std::as_bytes(std::span(dots)),
-                            std::as_bytes(std::span(labels)), std::as_bytes(std::span<const std::uint32_t>(rest))}) {
-        sum = hash(part, sum);
+void Scene::write(std::string_view text, Point at, const TextStyle& style) {
+    present(text);
+    paint(text, at, style);
+}
+
+int Scene::target_at(Point point) const {
+    for (int index = 0; index < std::ssize(targets); ++index) {
+        if (targets[index].contains(point)) return index + 1;
     }
-    return static_cast<std::uint32_t>(sum);
+    return 0;
+}
+
+std::uint32_t Scene::digest() const {
+    const std::array<std::uint32_t, 3> rest{std::bit_cast<std::uint32_t>(dot_diameter),
+                                            static_cast<std::uint32_t>(event), patch_lit ? 1U : 0U};
+    const std::uint64_t with_dots = hash(std::as_bytes(std::span(dots)), content);
+    return static_cast<std::uint32_t>(hash(std::as_bytes(std::span(rest)), with_dots));
 }
 
 }  // namespace stakes

@@ -23,10 +23,17 @@ struct Setting {
     Names options;         // the texts allowed, if not any
     bool wording = false;  // participants read it; `options` are then its {placeholders}
     bool aside = false;    // changing it does not change what the data mean, so sessions still pool
+    bool pages = false;    // each item of the list is a whole page
 };
 
 inline Setting wording(std::string name, std::string_view help, Names placeholders = {}) {
     return {.name = std::move(name), .help = help, .options = std::move(placeholders), .wording = true, .aside = true};
+}
+
+inline Setting pages(std::string name, std::string_view help, Names placeholders = {}) {
+    Setting setting = wording(std::move(name), help, std::move(placeholders));
+    setting.pages = true;
+    return setting;
 }
 
 inline Setting one_of(std::string name, std::string_view help, Names options) {

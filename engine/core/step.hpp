@@ -26,6 +26,8 @@ public:
     virtual bool busy() const { return false; }
     // The next frame on which it needs a tick if nothing is pressed. Simulation skips to it.
     virtual int wake() const { return never; }
+    // The first frame on which a press counts, for a simulated participant who knows nothing of the task.
+    virtual int onset_frame() const { return 0; }
     // The keys that answer it, for the response trigger.
     virtual bool answered_by(Key /*key*/) const { return false; }
 

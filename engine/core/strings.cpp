@@ -127,6 +127,12 @@ bool is_plain_name(std::string_view name) {
     });
 }
 
+void add_missing(Names& names, const Names& more) {
+    for (const std::string& name : more) {
+        if (index_of(names, name) < 0) names.push_back(name);
+    }
+}
+
 int index_of(std::span<const std::string> names, std::string_view name) {
     const auto found = std::ranges::find(names, name);
     return found == names.end() ? -1 : static_cast<int>(found - names.begin());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -46,6 +47,27 @@ bool is_plain_name(std::string_view name);
 
 // The position of `name`, or -1.
 int index_of(std::span<const std::string> names, std::string_view name);
+
+// Appends each of `more` that is not there yet.
+void add_missing(Names& names, const Names& more);
+
+// An enum that is stored or typed lists its spellings, in order, in a function spellings(Enum) beside it.
+template <class Enum>
+concept Spelt = std::is_enum_v<Enum> && requires(Enum value) { spellings(value); };
+
+template <Spelt Enum>
+constexpr std::string_view name_of(Enum value) {
+    return spellings(value)[static_cast<std::size_t>(value)];
+}
+
+template <Spelt Enum>
+std::optional<Enum> named(std::string_view name) {
+    const auto names = spellings(Enum());
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (names[index] == name) return static_cast<Enum>(index);
+    }
+    return {};
+}
 
 template <class Items>
 Names names_of(const Items& items) {

@@ -15,6 +15,19 @@ double Apparatus::pixels_per_point() const {
     return std::min(width_px / static_cast<double>(canvas_width), height_px / static_cast<double>(canvas_height));
 }
 
+std::string_view TaskType::column_for(Use use) const {
+    const auto found = std::ranges::find(columns, use, &ColumnSpec::use);
+    return found == columns.end() ? "" : found->name;
+}
+
+Names TaskType::analysed_columns() const {
+    Names names;
+    for (const ColumnSpec& column : columns) {
+        if (column.use != Use::archive && column.use != Use::onset_ns) names.emplace_back(column.name);
+    }
+    return names;
+}
+
 std::string TaskContext::as_money(double amount) const {
     return fill(money, {{"amount", fmt::format("{:.2f}", amount)}});
 }

@@ -9,9 +9,6 @@
 
 namespace stakes {
 
-// Raise it with any change to what a seed and a journal put on the screen, and draw stored sittings as they were.
-constexpr int stimulus_version = 2;
-
 // The screen and keyboard of one sitting. It is stored, so that replay draws what was drawn.
 struct Apparatus {
     bool visible = true;  // false in simulation, where nothing is drawn
@@ -20,20 +17,20 @@ struct Apparatus {
     double pixels_per_degree = 40;
     int refreshes_per_frame = 1;
     std::map<Key, std::string> key_labels;  // where the local layout differs from the key's name
-    int version = stimulus_version;
 
     std::string label(Key key) const;
     double pixels_per_point() const;
     float points(double degrees) const { return static_cast<float>(degrees * pixels_per_degree / pixels_per_point()); }
 };
 
-// One participant's place in the study, as a task sees it.
+// What a task may know of the session that it is part of.
 struct TaskContext {
-    std::uint64_t study_seed = 0;    // for what everyone shares, such as the cards
+    std::uint64_t study_seed = 0;    // for what everyone shares, such as a schedule of rewards
     std::uint64_t session_seed = 0;  // for what is drawn anew for each person
     int place = 0;                   // in the counterbalancing, within the condition
     std::string money = "${amount}";
-    std::string turn_page;  // the line at the foot of a page
+    std::string turn_page;     // the line at the foot of a page
+    int stimulus_version = 0;  // the task's own; a replay gives the one that the session ran with
 
     std::string as_money(double amount) const;
 };
@@ -71,11 +68,24 @@ public:
     virtual std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const = 0;
 };
 
+// All that is needed to play a task, and to store, resume, replay and export it.
 struct TaskType {
     std::string name;
-    std::vector<ColumnSpec> columns;  // of its records
+    // Raise it with any change to what a seed and a journal give the participant, and keep playing the earlier ones.
+    int stimulus_version = 1;
+    Columns columns;  // of its records
     std::unique_ptr<Task> (*make)() = nullptr;
+    Columns frame_column;  // at most one: what ShownFrame::measure holds, if the task logs its frames
+
+    std::string_view column_for(Use use) const;  // empty if there is none
+    Names analysed_columns() const;
 };
+
+template <class Design, class Record>
+TaskType task_type(std::string name, int stimulus_version) {
+    return {std::move(name), stimulus_version, columns_of<Record>(),
+            []() -> std::unique_ptr<Task> { return std::make_unique<Design>(); }};
+}
 
 struct Response {
     Key key;

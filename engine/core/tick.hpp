@@ -7,6 +7,7 @@
 #include "engine/core/clock.hpp"
 #include "engine/core/keys.hpp"
 #include "engine/core/scene.hpp"
+#include "engine/core/strings.hpp"
 
 namespace stakes {
 
@@ -14,14 +15,15 @@ struct Press {
     Key key = Key::none;
     Nanoseconds time_ns = 0;  // when it arrived, not when its tick ran
     Point at;                 // of a click
+    // Which of the scene's targets a click hit, from 1; 0 for none. It is journalled, so targets may move later.
+    std::optional<int> target;
 };
 
 // Where a flip's time came from. The numbers are stored in journals.
 enum class TimeSource : std::uint8_t { discarded, presentation, swap, timer, simulated };
 
-constexpr std::string_view name_of(TimeSource source) {
-    constexpr std::string_view names[] = {"discarded", "presentation", "swap", "timer", "simulated"};
-    return names[static_cast<int>(source)];
+constexpr auto spellings(TimeSource /*source*/) {
+    return std::array{"discarded", "presentation", "swap", "timer", "simulated"};
 }
 
 // The report that a frame reached the screen, or never will. Reports come in order, some frames after the frame.

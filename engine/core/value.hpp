@@ -14,7 +14,7 @@ namespace stakes {
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-enum class Type { integer, real, text };
+enum class Type { integer, real, text, bytes };
 
 // One cell of a record or table. NaN is stored as an empty cell.
 class Value {
@@ -41,13 +41,5 @@ private:
 };
 
 using Row = std::vector<Value>;
-
-// A declared column of recorded data. The schema and the codebook follow from these.
-struct ColumnSpec {
-    std::string name;
-    Type type;
-    std::string help;
-    std::string unit;
-};
 
 }  // namespace stakes

@@ -104,10 +104,8 @@ Apparatus Booth::set_apparatus(double degrees) {
                                        ? machine_.pixels_per_degree(pilot_ ? screen_width_px_ : size.width)
                                        : room / std::max(uncalibrated_screen_degrees, degrees * 1.1);
     if (degrees * apparatus_.pixels_per_degree > room) {
-        refuse(
-            "the dots need {:.1f}°, but this {} is only {:.1f}° high at {} cm. Sit closer, or make the aperture "
-            "smaller.",
-            degrees, pilot_ ? "window" : "screen", room / apparatus_.pixels_per_degree, *machine_.distance_cm);
+        refuse("the stimulus needs {:.1f}°, but this {} is only {:.1f}° high at {} cm. Sit closer, or make it smaller.",
+               degrees, pilot_ ? "window" : "screen", room / apparatus_.pixels_per_degree, *machine_.distance_cm);
     }
     return apparatus_;
 }

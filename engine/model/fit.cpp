@@ -1,7 +1,5 @@
 #include "engine/model/fit.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/model/distributions.hpp"
@@ -18,26 +16,55 @@ double value_of(std::span<const Estimate> estimates, std::string_view name) {
     return estimate == nullptr ? missing : estimate->value;
 }
 
-double Fit::finding(std::string_view parameter) const {
-    return index_of(undetermined, parameter) < 0 ? value_of(estimates, parameter) : missing;
+void Estimate::mark_undetermined(std::string_view why) {
+    state = State::undetermined;
+    if (reason.empty()) reason = why;
 }
 
-void Fit::remark(const std::string& text) { note += note.empty() ? text : "; " + text; }
-
-void Fit::give_up_on(const std::string& parameter, std::string_view why) {
-    if (index_of(undetermined, parameter) >= 0) return;
-    undetermined.push_back(parameter);
-    remark(fmt::format("{} not determined{}{}", parameter, why.empty() ? "" : ": ", why));
+std::string Estimate::remark() const {
+    switch (state) {
+        case State::interior: break;
+        case State::at_lower_bound: return name + " at its lower bound";
+        case State::at_upper_bound: return name + " at its upper bound";
+        case State::fixed: return name + " fixed";
+        case State::undetermined: return name + " not determined" + (reason.empty() ? "" : ": " + reason);
+    }
+    return {};
 }
 
-void Fit::add(const Estimate& estimate, double least, double most) {
-    estimates.push_back(estimate);
-    if (least == most) return remark(estimate.name + " fixed");
+Estimate within_bounds(Estimate estimate, double least, double most) {
+    constexpr double widest_interval = 0.95;  // as shares of the span
+    constexpr double at_bound = 1e-6;
     const double span = most - least;
-    if (estimate.upper - estimate.lower >= 0.95 * span) give_up_on(estimate.name);
-    if (index_of(undetermined, estimate.name) >= 0) return;
-    if (estimate.value <= least + 1e-6 * span) remark(estimate.name + " at its lower bound");
-    if (estimate.value >= most - 1e-6 * span) remark(estimate.name + " at its upper bound");
+    if (least == most) {
+        estimate.state = Estimate::State::fixed;
+    } else if (estimate.upper - estimate.lower >= widest_interval * span) {
+        estimate.state = Estimate::State::undetermined;
+    } else if (estimate.value <= least + at_bound * span) {
+        estimate.state = Estimate::State::at_lower_bound;
+    } else if (estimate.value >= most - at_bound * span) {
+        estimate.state = Estimate::State::at_upper_bound;
+    }
+    return estimate;
+}
+
+double Fit::finding(std::string_view parameter) const {
+    const Estimate* estimate = find_estimate(estimates, parameter);
+    return estimate != nullptr && estimate->determined() ? estimate->value : missing;
+}
+
+std::string Fit::note() const {
+    if (outcome != Outcome::fitted) return (outcome == Outcome::failed ? "failed: " : "not applicable: ") + reason;
+    const auto shares_reason = [&](const Estimate& each) {
+        return !each.reason.empty() && each.reason == estimates[0].reason;
+    };
+    if (estimates.size() > 1 && std::ranges::all_of(estimates, shares_reason))
+        return "parameters not determined: " + estimates[0].reason;
+    Names remarks;
+    for (const Estimate& estimate : estimates) {
+        if (estimate.state != Estimate::State::interior) remarks.push_back(estimate.remark());
+    }
+    return join(remarks, "; ");
 }
 
 const Fit* find_fit(std::span<const Fit> fits, std::string_view model) {

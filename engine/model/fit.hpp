@@ -13,11 +13,29 @@ constexpr double interval_drop = 1.9207294103470622;
 constexpr double tie_aic = 2;
 
 struct Estimate {
+    // An undetermined value maximises the likelihood, but is no finding.
+    enum class State { interior, at_lower_bound, at_upper_bound, fixed, undetermined };
+
     std::string name;
     double value = missing;
     double lower = missing;
     double upper = missing;
+    State state = State::interior;
+    std::string reason;  // why it is undetermined, if more can be said than that its interval is wide
+
+    bool determined() const { return state != State::undetermined; }
+    // The first reason given is kept.
+    void mark_undetermined(std::string_view why);
+    // The state in words; empty if it is interior.
+    std::string remark() const;
 };
+
+constexpr auto spellings(Estimate::State /*state*/) {
+    return std::array{"interior", "at_lower_bound", "at_upper_bound", "fixed", "undetermined"};
+}
+
+// The estimate with the state that its value and interval have between these bounds.
+Estimate within_bounds(Estimate estimate, double least, double most);
 
 using Estimates = std::vector<Estimate>;
 
@@ -30,16 +48,23 @@ struct ModelInfo {
     Names parameters;
 };
 
+// The release and a hash of the code that fits. Every cache is keyed by it, so that a corrected model never leaves its
+// old fits or tables in use.
+std::string_view fitting_version();
+
 // One model fitted to one participant.
 struct Fit {
+    // A failure, unlike a model that does not apply, may not recur.
+    enum class Outcome { fitted, not_applicable, failed };
+
     std::string model;
     int trials = 0;
     int free_parameters = 0;
     double log_likelihood = missing;
     double distance = missing;
-    std::string note;
-    Names undetermined;  // parameters whose value maximises the likelihood, but is no finding
     Estimates estimates;
+    Outcome outcome = Outcome::fitted;
+    std::string reason;  // for any other outcome
 
     double aic() const { return 2 * (free_parameters - log_likelihood); }
     double bic() const { return free_parameters * std::log(trials) - 2 * log_likelihood; }
@@ -47,11 +72,18 @@ struct Fit {
     // NaN unless the data determine it.
     double finding(std::string_view parameter) const;
 
-    void remark(const std::string& text);
-    void give_up_on(const std::string& parameter, std::string_view why = {});
-    // Adds the estimate, with a note if it is at a bound or its interval spans them.
-    void add(const Estimate& estimate, double least, double most);
+    // The outcome and the estimates' states, in words.
+    std::string note() const;
 };
+
+constexpr auto spellings(Fit::Outcome /*outcome*/) { return std::array{"fitted", "not_applicable", "failed"}; }
+
+inline Fit not_applicable(std::string model, std::string reason, int trials = 0) {
+    return {.model = std::move(model),
+            .trials = trials,
+            .outcome = Fit::Outcome::not_applicable,
+            .reason = std::move(reason)};
+}
 
 const Fit* find_fit(std::span<const Fit> fits, std::string_view model);
 

@@ -7,10 +7,50 @@
 namespace stakes {
 namespace {
 
+// Heights are log likelihoods.
 constexpr std::size_t most_peaks = 5;
-constexpr double hopeless_gap = 3;  // in log likelihood, between a surveyed peak and the best
+constexpr double hopeless_gap = 3;  // between a surveyed peak and the best
 constexpr double close_gap = 0.05;
 constexpr double peak_tolerance = 0.0002;
+constexpr double level_ground = 1e-4;  // smaller differences may be rounding
+constexpr double rounding = 1e-12;
+
+// A climb is a trust-region method. Its radii are in cells of the survey.
+constexpr int most_climb_rounds = 60;
+constexpr double first_radius = 0.7;
+constexpr double least_radius = 1e-5;
+constexpr double most_radius = 1.5;
+constexpr double settled_radius = 0.2;
+constexpr double longest_step = 3;     // in radii
+constexpr double region_edge = 1.001;  // in radii
+constexpr double trusted_misfit = 5;   // in tolerances
+constexpr double widening = 1.3;
+constexpr double narrowing = 0.4;  // where no quadratic guides it
+constexpr double gentlest_narrowing = 0.8;
+constexpr double cautious_narrowing = 0.5;
+constexpr double boldest_narrowing = 0.1;
+
+// The search for an end of an interval.
+constexpr int most_end_rounds = 12;
+constexpr double first_end_radius = 0.8;
+
+// What one round of a climb has learnt from its quadratic.
+struct Outlook {
+    UnitPoint summit;
+    bool inside;  // the trust region
+    bool misled;  // the quadratic disagrees with what was measured
+    bool rising;  // at the region's edge
+};
+
+// Flat axes stay wide while steep ones narrow.
+double radius_factor(const Quadratic& shape, const Outlook& outlook, std::size_t axis, double tolerance) {
+    if (!outlook.misled && std::abs(outlook.summit[axis]) > region_edge) return widening;
+    if (outlook.rising) return 1;
+    const double noise = std::max(shape.misfit(), tolerance);
+    const double clear_of_noise = std::sqrt(4 * noise / (shape.fall(outlook.summit, axis) + rounding));
+    const double least = outlook.inside && !outlook.misled ? boldest_narrowing : cautious_narrowing;
+    return std::clamp(clear_of_noise, least, gentlest_narrowing);
+}
 
 }  // namespace
 
@@ -41,7 +81,7 @@ void LatticeSearch::Lattice::each_neighbour(std::size_t index, Visit visit) cons
 bool LatticeSearch::Lattice::on_open_edge(const UnitPoint& at) const {
     for (std::size_t axis = 0; axis < most_axes; ++axis) {
         const bool on_edge = at[axis] == probes.front().at[axis] || at[axis] == probes.back().at[axis];
-        if (on_edge && at[axis] > 1e-12 && at[axis] < 1 - 1e-12) return true;
+        if (on_edge && at[axis] > rounding && at[axis] < 1 - rounding) return true;
     }
     return false;
 }
@@ -51,7 +91,7 @@ bool LatticeSearch::Lattice::is_peak(std::size_t index) const {
     bool above_any = false;
     each_neighbour(index, [&](const Probe& other) {
         highest = highest && probes[index].height >= other.height;
-        above_any = above_any || probes[index].height > other.height + 1e-4;
+        above_any = above_any || probes[index].height > other.height + level_ground;
     });
     return highest && above_any;
 }
@@ -86,8 +126,9 @@ const Probe& LatticeSearch::Lattice::highest_corner(const UnitPoint& at) const {
         int index = 0;
         for (std::size_t axis = most_axes; axis-- > 0;) {
             const int last = points[axis] - 1;
-            index = index * points[axis] +
-                    std::min(last, static_cast<int>(at[axis] * last) + static_cast<int>(corner >> axis & 1));
+            const int below = static_cast<int>(at[axis] * last);
+            const int up = static_cast<int>(corner >> axis & 1);
+            index = index * points[axis] + std::min(last, below + up);
         }
         if (best == nullptr || probes[index].height > best->height) best = &probes[index];
     }
@@ -106,17 +147,17 @@ LatticeSearch LatticeSearch::refined(double density) const {
     for (std::size_t axis = 0; axis < axes_; ++axis) points[axis] = static_cast<int>(survey_.points[axis] * density);
     LatticeSearch finer = *this;
     finer.lay_survey(points);
-    const auto hopeful = [&](const Probe& probe) { return probe.height > peak_.height - 2 * hopeless_gap; };
+    const auto promising = [&](const Probe& probe) { return probe.height > peak_.height - 2 * hopeless_gap; };
     std::vector<Probe> measured;
     for (Probe& probe : finer.survey_.probes) {
         const Probe& corner = survey_.highest_corner(probe.at);
         probe = {probe.at, corner.height, corner.inner};
-        if (hopeful(probe)) measured.push_back(probe);
+        if (promising(probe)) measured.push_back(probe);
     }
     measure_(measured);
     auto next = measured.begin();
     for (Probe& probe : finer.survey_.probes) {
-        if (hopeful(probe)) probe = *next++;
+        if (promising(probe)) probe = *next++;
     }
     finer.climb_peaks();
     return finer;
@@ -137,8 +178,10 @@ void LatticeSearch::climb_peaks() {
     for (std::size_t index = 0; index < survey_.probes.size(); ++index) {
         const double gap = peak_.height - survey_.probes[index].height;
         if (gap > hopeless_gap) continue;
-        if (survey_.is_peak(index) || (survey_.crest(index) > peak_.height - close_gap && survey_.tops_ridge(index)))
-            peaks.push_back(survey_.probes[index]);
+        const auto hides_peak = [&] {
+            return survey_.crest(index) > peak_.height - close_gap && survey_.tops_ridge(index);
+        };
+        if (survey_.is_peak(index) || hides_peak()) peaks.push_back(survey_.probes[index]);
     }
     std::ranges::stable_sort(peaks, std::greater(), &Probe::height);
     peaks.resize(std::min(peaks.size(), most_peaks));
@@ -147,20 +190,21 @@ void LatticeSearch::climb_peaks() {
         if (top.height > peak_.height) peak_ = top;
     }
     // A climb can stall on a crooked ridge; a fresh start from its end gets further.
-    for (double before = -infinity; axes_ > 1 && peak_.height > before + peak_tolerance;) {
+    double before = -infinity;
+    while (axes_ > 1 && peak_.height > before + peak_tolerance) {
         before = peak_.height;
         peak_ = climb(measure_, peak_, peak_tolerance);
     }
 }
 
-// Sixteen points at a time, or a multiple, spanning `cells` of the survey either way.
-LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const UnitPoint& cells) const {
+// Sixteen points at a time, or a multiple, spanning `radii` cells of the survey either way.
+LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const UnitPoint& radii) const {
     Lattice lattice;
     UnitPoint low{};
     UnitPoint step{};
     for (std::size_t axis = 0; axis < axes_; ++axis) {
         lattice.points[axis] = axes_ == 1 ? 16 : 4;
-        const double width = std::min(1.0, 2 * cells[axis] * cell_[axis]);
+        const double width = std::min(1.0, 2 * radii[axis] * cell_[axis]);
         low[axis] = std::clamp(centre.at[axis] - width / 2, 0.0, 1 - width);
         step[axis] = width / (lattice.points[axis] - 1);
     }
@@ -172,38 +216,42 @@ LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const UnitPoin
 Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance, double enough, double rival) const {
     Probe best = start;
     Probe centre = start;
-    UnitPoint cells{0.7, 0.7, 0.7};
-    for (int round = 0; round < 60 && cells[0] > 1e-5 && best.height < enough && axes_ > 0; ++round) {
-        Lattice lattice = around(centre, cells);
+    UnitPoint radii{first_radius, first_radius, first_radius};
+    for (int round = 0; round < most_climb_rounds && axes_ > 0; ++round) {
+        if (radii[0] <= least_radius || best.height >= enough) break;
+        Lattice lattice = around(centre, radii);
         measure(lattice.probes);
         const auto [bottom, top] = std::ranges::minmax(lattice.probes, {}, &Probe::height);
         const double gain = top.height - best.height;
+        const bool at_edge = lattice.on_open_edge(top.at);
         if (gain > 0) best = top;
+
+        // No quadratic fits an impossible point, so this round only zooms.
         if (!std::isfinite(bottom.height)) {
-            const bool rising = gain > tolerance && lattice.on_open_edge(top.at);
-            if (!rising && gain < tolerance && cells[0] < 0.2) break;
-            for (double& width : cells) width *= rising ? 1 : 0.4;
+            const bool rising = at_edge && gain > tolerance;
+            if (!rising && gain < tolerance && radii[0] < settled_radius) break;
+            for (double& radius : radii) radius *= rising ? 1 : narrowing;
             centre = best;
             continue;
         }
+
         const Quadratic shape(lattice.probes, axes_);
-        const UnitPoint summit = shape.summit(shape.local(top.at), 3);
-        const bool inside = std::ranges::all_of(summit, [](double at) { return std::abs(at) < 1.001; });
-        const double hope = shape.height(summit) + shape.misfit();
-        const bool trusted = shape.misfit() < 5 * tolerance;
-        if (trusted && hope < best.height + tolerance && gain > -tolerance - shape.misfit()) break;
-        if (inside && hope + shape.misfit() < rival) break;
-        const bool misled = hope < best.height || (round > 0 && gain < 0 && !inside);
-        const bool rising = gain > tolerance / 10 && lattice.on_open_edge(top.at);
-        for (std::size_t axis = 0; axis < axes_; ++axis) {
-            // Flat axes stay wide while steep ones narrow.
-            const double needed =
-                std::sqrt(4 * std::max(shape.misfit(), tolerance) / (shape.fall(summit, axis) + 1e-12));
-            const bool outgrown = !misled && std::abs(summit[axis]) > 1.001;
-            const double factor = outgrown ? 1.3 : rising ? 1 : std::clamp(needed, inside && !misled ? 0.1 : 0.5, 0.8);
-            cells[axis] = std::min(1.5, cells[axis] * factor);
-        }
-        centre = misled ? best : Probe{.at = shape.global(summit), .inner = top.inner};
+        const UnitPoint summit = shape.summit(shape.local(top.at), longest_step);
+        const double predicted = shape.height(summit) + shape.misfit();
+        const bool trusted = shape.misfit() < trusted_misfit * tolerance;
+        const bool holds_best = gain > -tolerance - shape.misfit();
+        if (trusted && holds_best && predicted < best.height + tolerance) break;
+        const bool inside = std::ranges::all_of(summit, [](double at) { return std::abs(at) < region_edge; });
+        if (inside && predicted + shape.misfit() < rival) break;
+
+        const bool overshot = round > 0 && gain < 0 && !inside;
+        const Outlook outlook{.summit = summit,
+                              .inside = inside,
+                              .misled = predicted < best.height || overshot,
+                              .rising = at_edge && gain > tolerance / 10};
+        for (std::size_t axis = 0; axis < axes_; ++axis)
+            radii[axis] = std::min(most_radius, radii[axis] * radius_factor(shape, outlook, axis, tolerance));
+        centre = outlook.misled ? best : Probe{.at = shape.global(summit), .inner = top.inner};
     }
     return best;
 }
@@ -244,21 +292,22 @@ double LatticeSearch::furthest(const std::function<double(const UnitPoint&)>& va
         centre = {.at = edge.at, .inner = edge.inside->inner};
     };
     if (const Reach edge = reach(survey_, value, floor); edge.value > found) adopt(edge);
-    double cells = 0.8;
-    for (int round = 0, closer_looks = axes_ == 1 ? 1 : 2;
-         round < 12 && closer_looks > 0 && value(inside.at) < most - 1e-12; ++round) {
-        Lattice lattice = around(centre, {cells, cells, cells});
+    double radius = first_end_radius;
+    int closer_looks = axes_ == 1 ? 1 : 2;
+    for (int round = 0; round < most_end_rounds && closer_looks > 0; ++round) {
+        if (value(inside.at) >= most - rounding) break;
+        Lattice lattice = around(centre, {radius, radius, radius});
         measure_(lattice.probes);
         const Reach edge = reach(lattice, value, floor);
         if (edge.inside == nullptr) {
             centre = inside;
-            cells *= 0.4;
+            radius *= narrowing;
             continue;
         }
         const bool moving_on = lattice.on_open_edge(edge.at) && edge.value > found;
         adopt(edge);
         if (moving_on) continue;
-        cells *= 0.4;
+        radius *= narrowing;
         --closer_looks;
     }
     return found;

@@ -27,7 +27,7 @@ public:
     // Measures a lattice with this many points along each axis, and climbs each of its promising peaks.
     LatticeSearch(std::span<const int> points, Measure measure);
 
-    // The search again on a denser lattice, which is measured only where this one left hope.
+    // The search again on a denser lattice, which is measured only where this one came near its peak.
     LatticeSearch refined(double density) const;
 
     const Probe& peak() const { return peak_; }
@@ -62,7 +62,7 @@ private:
 
     void lay_survey(std::span<const int> points);
     void climb_peaks();
-    Lattice around(const Probe& centre, const UnitPoint& cells) const;
+    Lattice around(const Probe& centre, const UnitPoint& radii) const;
     Reach reach(const Lattice& lattice, const std::function<double(const UnitPoint&)>& value, double floor) const;
 
     std::size_t axes_;

@@ -145,21 +145,19 @@ private:
         return sum;
     }
 
-    // Sums are made in fixed chunks, so that they do not depend on the threads.
-    static constexpr std::size_t chunk_size = 16;
-    std::size_t chunks() const { return (people_.size() + chunk_size - 1) / chunk_size; }
+    std::vector<Chunk> chunks() const { return chunks_of(people_.size(), 16); }
 
     template <class Visit>
     void each_person(Visit visit) const {
-        parallel_for({work_.threads, nullptr, work_.cancel}, "", chunks(), [&](std::size_t chunk) {
-            for (std::size_t at = chunk * chunk_size; at < std::min(people_.size(), (chunk + 1) * chunk_size); ++at)
-                visit(chunk, people_[at]);
+        const std::vector<Chunk> all = chunks();
+        parallel_for(work_.unreported(), "", all.size(), [&](std::size_t chunk) {
+            for (std::size_t at = all[chunk].first; at < all[chunk].end; ++at) visit(chunk, people_[at]);
         });
     }
 
     Score score(const Sample& at) const {
         const std::vector<Population> all = populations(at);
-        std::vector<Score> parts(chunks(), Score(at.size()));
+        std::vector<Score> parts(chunks().size(), Score(at.size()));
         each_person([&](std::size_t chunk, const PooledPerson& person) {
             const Population& population = all[person.group];
             Sample gradient(at.size());
@@ -216,7 +214,7 @@ private:
             weights_[draw] = log_prior(draws_[draw]) - log_proposal;
         });
         // A person's grid stays in the processor's cache for all the draws.
-        std::vector<Sample> parts(chunks(), Sample(count));
+        std::vector<Sample> parts(chunks().size(), Sample(count));
         each_person([&](std::size_t chunk, const PooledPerson& person) {
             for (std::size_t draw = 0; draw < count; ++draw)
                 parts[chunk][draw] +=

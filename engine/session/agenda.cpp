@@ -33,6 +33,8 @@ Agenda::Agenda(const SessionSetup& setup) : setup_(&setup), study_(setup.study) 
         const StudyTask& task = study_->tasks[index];
         context_.study_seed = study_->task_seed(task);
         context_.session_seed = hash(task.name, setup.seed);
+        context_.stimulus_version =
+            setup.stimulus_version(*std::ranges::find(study_->types, task.type, &TaskType::name));
         parts_.push_back({&task, condition.tasks[index]->begin(context_, setup.apparatus)});
     }
     for (const Attempt& attempt : setup.history) add(attempt);
@@ -76,7 +78,7 @@ std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
     attempt.task = part.task->name;
     std::unique_ptr<Step> step = part.run->next(attempt.step);
     // The quiz follows the instructions, which may follow a check. Version 1 put it before the first trial of any kind.
-    const bool instructed = setup_->apparatus.version == 1
+    const bool instructed = setup_->stimulus_version(form_type()) == 1
                                 ? step->trial > 0
                                 : step->opens_block || step->phase == phase::practice || step->phase == phase::main;
     if (setup_->apparatus.visible && instructed) {
@@ -118,19 +120,19 @@ std::unique_ptr<Step> Agenda::ending() {
 
 void Agenda::add(const Attempt& attempt) {
     if (attempt.trial == 0 && on_turned_) return on_turned_();
-    if (attempt.phase == form::consent) consented_ = attempt.record.at(form::correct).whole() == 1;
+    if (attempt.phase == form::consent) consented_ = attempt.as<Answer>().correct == true;
     if (attempt.phase == form::demographics) ++answered_;
     const auto part = std::ranges::find_if(parts_, [&](const Part& each) { return each.task->name == attempt.task; });
     if (part == parts_.end()) return;
     if (attempt.phase != form::quiz) {
         part->run->add(attempt);
-    } else if (attempt.record.at(form::correct).whole() == 1) {
+    } else if (attempt.as<Answer>().correct == true) {
         ++part->quiz_passed;
         part->explanation.reset();
     } else {
         part->explanation = part->task->quiz.at(part->quiz_passed).explanation;
     }
-    if (attempt.phase == phase::main && attempt.outcome == outcome::finished) {
+    if (attempt.is_finished_trial()) {
         ++trials_;
         block_released_ = false;
     }

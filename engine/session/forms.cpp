@@ -1,5 +1,7 @@
 #include "engine/session/forms.hpp"
 
+#include <algorithm>
+
 #include "stimuli/page.hpp"
 #include "stimuli/palette.hpp"
 
@@ -23,10 +25,11 @@ public:
     bool step(const Tick& tick, Attempt& attempt) override {
         for (const Press& press : tick.presses) {
             for (int option = 0; option < std::ssize(choices_.options) && tick.frame >= deaf_frames; ++option) {
-                const bool clicked = press.key == Key::click && box(option).contains(press.at);
+                const bool clicked = press.target == option + 1;
                 if (!clicked && digit_of(press.key) != option + 1 && press.key != button_key(option)) continue;
-                attempt.conclude({choices_.name, choices_.options[option],
-                                  choices_.correct == 0 ? Value() : option + 1 == choices_.correct});
+                Answer answer{choices_.name, choices_.options[option]};
+                if (choices_.correct != 0) answer.correct = option + 1 == choices_.correct;
+                attempt.conclude(std::move(answer));
                 return false;
             }
         }
@@ -37,10 +40,12 @@ public:
         draw_question(scene, choices_.ask, choices_.footer);
         for (int option = 0; option < std::ssize(choices_.options); ++option) {
             const Box row = box(option);
+            scene.present(choices_.options[option], option + 1);
+            scene.targets.push_back(row);
             scene.boxes.push_back(row);
-            scene.write(std::to_string(option + 1), {-345, row.centre.y},
+            scene.paint(std::to_string(option + 1), {-345, row.centre.y},
                         {.size = 22, .colour = palette::accent, .weight = 700});
-            scene.write(choices_.options[option], row.centre,
+            scene.paint(choices_.options[option], row.centre,
                         {.size = 22, .colour = palette::ink, .wrap = 640, .most_height = row.height - 4});
         }
     }
@@ -69,7 +74,7 @@ public:
             if (digit_of(press.key) >= 0 && typed_.size() < 6) typed_ += std::to_string(digit_of(press.key));
             if (press.key == Key::backspace && !typed_.empty()) typed_.pop_back();
             if (press.key != Key::enter || tick.frame < deaf_frames || !allowed()) continue;
-            attempt.conclude({question_->name, typed_.empty() ? words_->no_answer : typed_, {}});
+            attempt.conclude(Answer{question_->name, typed_.empty() ? words_->no_answer : typed_});
             return false;
         }
         return true;
@@ -97,12 +102,23 @@ private:
 
 }  // namespace
 
+void Answer::describe(RecordVisitor& visitor) {
+    visitor.column({"question", "The question's name; for a quiz, the question itself"}, question);
+    visitor.column({"answer", "The option chosen, or the number typed"}, answer);
+    visitor.column({"correct", "1 for a right quiz answer, or for consent given"}, correct);
+}
+
 const TaskType& form_type() {
-    static const TaskType type{"form",
-                               {{"question", Type::text, "The question's name; for a quiz, the question itself"},
-                                {"answer", Type::text, "The option chosen, or the number typed"},
-                                {"correct", Type::integer, "1 for a right quiz answer, or for consent given"}}};
+    static const TaskType type{.name = "form", .stimulus_version = 2, .columns = columns_of<Answer>()};
     return type;
+}
+
+std::vector<const TaskType*> recorded_types(const Study& study) {
+    std::vector<const TaskType*> types{&form_type()};
+    for (const TaskType& type : study.types) {
+        if (std::ranges::count(study.tasks, type.name, &StudyTask::type) > 0) types.push_back(&type);
+    }
+    return types;
 }
 
 std::unique_ptr<Step> choice_question(Choices choices) { return std::make_unique<ChoiceQuestion>(std::move(choices)); }

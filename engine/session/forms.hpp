@@ -5,11 +5,23 @@
 
 namespace stakes {
 
-// Consent, demographic questions and quizzes are recorded like the trials of a task of this type.
+struct Answer {
+    std::string question;
+    std::string answer;
+    std::optional<bool> correct;
+
+    void describe(RecordVisitor& visitor);
+};
+
+// Consent, demographic questions and quizzes are recorded like the trials of a task of this type. Its stimulus version
+// covers all that a session shows outside the tasks, and the order of it.
 const TaskType& form_type();
 
+// That type, and those of the study's tasks.
+std::vector<const TaskType*> recorded_types(const Study& study);
+
 namespace form {
-enum Columns { question, answer, correct };
+
 constexpr std::string_view consent = "consent";
 constexpr std::string_view demographics = "demographics";
 constexpr std::string_view quiz = "quiz";

@@ -39,8 +39,10 @@ void measure(FrameLock& lock, std::span<const Nanoseconds> times) {
 
 }  // namespace
 
-std::string_view FrameLock::verdict_name() const {
-    return verdict == Verdict::locked ? "locked" : verdict == Verdict::jittery ? "jittery" : "unfit";
+Message FrameLock::message() const {
+    constexpr std::array kinds{Message::Kind::display_locked, Message::Kind::display_jittery,
+                               Message::Kind::display_unfit};
+    return {kinds.at(static_cast<std::size_t>(verdict)), explanation};
 }
 
 Nanoseconds median_interval(std::span<const Nanoseconds> times) {
@@ -80,7 +82,7 @@ FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block) {
     const int hold = std::max(1, static_cast<int>(std::lround(multiple)));
     if (std::abs(multiple / hold - 1) > rate_tolerance) {
         lock.explanation = fmt::format(
-            "Unfit: frames appear at {:.2f} Hz, which is no multiple of 60, so the dots would move at the wrong speed. "
+            "Unfit: frames appear at {:.2f} Hz, which is no multiple of 60, so stimuli would move at the wrong speed. "
             "{}",
             lock.refresh_hz,
             multiple < 0.9

@@ -3,13 +3,14 @@
 #include <span>
 #include <string>
 
+#include "engine/core/message.hpp"
 #include "engine/core/tick.hpp"
 
 namespace stakes {
 
 // What a display's refresh was measured to be, and whether it can show 60 frames a second.
 struct FrameLock {
-    enum class Verdict { locked, jittery, unfit };
+    enum class Verdict { locked, jittery, unfit };  // from the best
 
     Verdict verdict = Verdict::unfit;
     double refresh_hz = 0;
@@ -20,8 +21,10 @@ struct FrameLock {
     std::string explanation;
 
     bool fit() const { return verdict != Verdict::unfit; }
-    std::string_view verdict_name() const;
+    Message message() const;
 };
+
+constexpr auto spellings(FrameLock::Verdict /*verdict*/) { return std::array{"locked", "jittery", "unfit"}; }
 
 // `flips` are the reports of consecutive swaps.
 FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block);

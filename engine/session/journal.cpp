@@ -6,7 +6,7 @@
 namespace stakes {
 namespace {
 
-constexpr int version = 1;
+constexpr int journal_version = 2;
 constexpr int scene_tag = 32;  // smaller tags are ticks, and hold the situation's bits
 constexpr int most_frames = 1 << 30;
 constexpr int most_items = 1 << 16;
@@ -19,7 +19,7 @@ constexpr std::array situation_bits{&Situation::unfocused, &Situation::unsaved, 
 
 JournalWriter::JournalWriter(std::string& bytes) : bytes_(&bytes) {
     bytes.clear();
-    number(version);
+    number(journal_version);
 }
 
 void JournalWriter::number(std::int64_t value) {
@@ -52,6 +52,7 @@ void JournalWriter::tick(const Tick& tick) {
         time(press.time_ns);
         number(std::bit_cast<std::int32_t>(press.at.x));
         number(std::bit_cast<std::int32_t>(press.at.y));
+        if (press.key == Key::click) number(press.target.value_or(0));
     }
 }
 
@@ -61,7 +62,7 @@ void JournalWriter::scene(std::uint32_t digest) {
 }
 
 JournalReader::JournalReader(std::string_view bytes) : bytes_(bytes) {
-    if (!empty()) number(version, version);
+    if (!empty()) version_ = static_cast<int>(number(1, journal_version));
 }
 
 std::int64_t JournalReader::number(std::int64_t least, std::int64_t most) {
@@ -100,12 +101,14 @@ void JournalReader::tick(Tick& tick) {
         press.time_ns = time();
         press.at.x = coordinate();
         press.at.y = coordinate();
+        if (press.key == Key::click && version_ > 1) press.target = static_cast<int>(number(0, most_items));
     }
 }
 
-std::uint32_t JournalReader::scene() {
+std::optional<std::uint32_t> JournalReader::scene() {
     number(scene_tag, scene_tag);
-    return static_cast<std::uint32_t>(number(0, UINT32_MAX));
+    const auto digest = static_cast<std::uint32_t>(number(0, UINT32_MAX));
+    return version_ > 1 ? std::optional(digest) : std::nullopt;
 }
 
 }  // namespace stakes

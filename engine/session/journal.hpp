@@ -33,13 +33,15 @@ public:
     explicit JournalReader(std::string_view bytes = {});
     bool empty() const { return bytes_.empty(); }
     void tick(Tick& tick);
-    std::uint32_t scene();
+    // Empty in version 1, whose digests hash the paint and so can be checked by no later drawing code.
+    std::optional<std::uint32_t> scene();
 
 private:
     std::int64_t number(std::int64_t least, std::int64_t most);
     Nanoseconds time();
 
     std::string_view bytes_;
+    int version_ = 0;
     int frame_ = 0;
     Nanoseconds time_ns_ = 0;
 };

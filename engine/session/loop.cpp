@@ -25,6 +25,7 @@ public:
         tick_.presses.reserve(256);
         tick_.flips.reserve(256);
         scene_.boxes.reserve(64);
+        scene_.targets.reserve(16);
     }
 
     Progress run() {
@@ -119,6 +120,9 @@ private:
             std::erase_if(tick_.presses, [&](const Press& press) {
                 return press.key != Key::escape && !is_task_key(press.key) && !step.wants(press.key);
             });
+            for (Press& press : tick_.presses) {
+                if (press.key == Key::click && !press.target) press.target = scene_.target_at(press.at);
+            }
             journal.tick(tick_);
             for (const Press& press : tick_.presses) {
                 if (is_task_key(press.key)) attempt_.presses.push_back({press.key, press.time_ns, false});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/session/forms.hpp"
 #include "engine/session/journal.hpp"
 #include "engine/session/loop.hpp"
 
@@ -12,20 +13,14 @@ namespace {
 
 struct Over {};
 
-std::string spelt(const Row& record) {
-    Names cells;
-    for (const Value& value : record) cells.push_back(value.text());
-    return join(cells);
-}
-
 class Replayer : public Display, public Recorder {
 public:
-    Replayer(std::span<const Attempt> stored, FrameObserver observer) : left_(stored), observer_(std::move(observer)) {}
+    Replayer(const SessionSetup& setup, std::span<const Attempt> stored, FrameObserver observer)
+        : setup_(&setup), left_(stored), observer_(std::move(observer)) {}
 
-    Replayed run(const SessionSetup& setup) {
-        version_ = setup.apparatus.version;
+    Replayed run() {
         try {
-            play(setup, *this, *this);
+            play(*setup_, *this, *this);
         } catch (const DamagedJournal& damage) {
             mismatch(damage.what());
         } catch (const Over&) {
@@ -56,7 +51,9 @@ public:
         stop_at_end();
         ++frame_;
         ++result_.frames;
-        if (journal_.scene() != scene.digest() && !std::exchange(scene_differed_, true)) {
+        const std::optional<std::uint32_t> digest = journal_.scene();
+        if (!digest) ++result_.unchecked_frames;
+        if (digest && *digest != scene.digest() && !std::exchange(scene_differed_, true)) {
             mismatch(fmt::format("frame {} is not the scene that was shown", frame_));
         }
         stopped_by_observer_ = observer_ && !observer_(*stored_, frame_, scene);
@@ -67,7 +64,7 @@ public:
         stop_at_end();
         journal_.tick(tick);
         // In version 1, no outcome waited for a disk in trouble.
-        if (version_ == 1 && tick.situation.disk_trouble) tick.situation.unsaved = false;
+        if (tick.situation.disk_trouble && setup_->stimulus_version(form_type()) == 1) tick.situation.unsaved = false;
         if (tick.frame != ++last_frame_) throw DamagedJournal("the journal skips a frame");
     }
 
@@ -85,17 +82,33 @@ private:
         throw Over();
     }
 
-    void compare() {
-        if (!stored_->record.empty()) ++result_.records;
-        if (live_->record != stored_->record || (live_->trial > 0 && live_->outcome != stored_->outcome)) {
-            mismatch(fmt::format("stored {} ({}), but recomputed {} ({})", stored_->outcome, spelt(stored_->record),
-                                 live_->outcome, spelt(live_->record)));
+    // A column that the task has gained since the sitting has nothing stored to be compared with.
+    void compare_record() {
+        const bool has_record = !stored_->record.empty();
+        if (has_record) ++result_.records;
+        const bool alike = has_record != live_->record.empty() && (!has_record || live_->type == stored_->type);
+        if (!alike || (live_->trial > 0 && live_->outcome != stored_->outcome))
+            return mismatch(fmt::format("it is stored as {}, but recomputed as {}", stored_->outcome, live_->outcome));
+        for (const TaskType* type : recorded_types(*setup_->study)) {
+            if (!has_record || type->name != live_->type) continue;
+            const Names recorded = setup_->version_of(*type).columns;
+            for (std::size_t at = 0; at < type->columns.size(); ++at) {
+                const Value& stored = stored_->record.at(at);
+                const bool gained_since = stored.empty() && index_of(recorded, type->columns[at].name) < 0;
+                if (gained_since || stored == live_->record[at]) continue;
+                mismatch(fmt::format("its {} is stored as \"{}\", but recomputed as \"{}\"", type->columns[at].name,
+                                     stored.text(), live_->record[at].text()));
+            }
         }
+    }
+
+    void compare() {
+        compare_record();
         const auto press = [](const KeyPress& each) { return std::tuple(each.key, each.time_ns, each.accepted); };
         if (!std::ranges::equal(live_->presses, stored_->presses, {}, press, press))
             mismatch("its key presses differ from the journal's");
         const auto frame = [](const ShownFrame& each) {
-            return std::tuple(each.frame, each.flip.time_ns, each.flip.source, each.signal_dots);
+            return std::tuple(each.frame, each.flip.time_ns, each.flip.source, each.measure);
         };
         if (!std::ranges::equal(live_->frames, stored_->frames, {}, frame, frame))
             mismatch("its frames differ from the journal's");
@@ -109,13 +122,14 @@ private:
                         at.trial > 0 ? fmt::format("{} {} trial {}", at.task, at.phase, at.trial) : at.phase, what));
     }
 
+    const SessionSetup* setup_;
     std::span<const Attempt> left_;
     FrameObserver observer_;
     const Attempt* stored_ = nullptr;
     const Attempt* live_ = nullptr;
     JournalReader journal_;
     Replayed result_;
-    int version_ = 0;
+
     int frame_ = 0;
     int last_frame_ = 0;
     bool scene_differed_ = false;
@@ -125,7 +139,7 @@ private:
 }  // namespace
 
 Replayed replay(const SessionSetup& setup, std::span<const Attempt> stored, const FrameObserver& observer) {
-    return Replayer(stored, observer).run(setup);
+    return Replayer(setup, stored, observer).run();
 }
 
 }  // namespace stakes

@@ -11,6 +11,7 @@ using FrameObserver = std::function<bool(const Attempt& step, int frame, const S
 
 struct Replayed {
     std::size_t frames = 0;
+    std::size_t unchecked_frames = 0;  // of those, from journals whose digests hash the paint
     std::size_t records = 0;
     Names mismatches;
 };

@@ -4,7 +4,14 @@
 
 namespace stakes {
 
-// One unbroken stretch of a session: all of it, or what is left after an interruption.
+// How one type of task ran in a sitting. A later release may give it other stimuli, or more columns.
+struct TaskVersion {
+    std::string type;
+    int stimulus_version = 1;
+    Names columns;
+};
+
+// All that is needed to play one sitting: a whole session, or what is left of it after an interruption.
 struct SessionSetup {
     const Study* study = nullptr;
     Assignment assignment;
@@ -13,6 +20,10 @@ struct SessionSetup {
     Apparatus apparatus;
     std::span<const Attempt> history;  // the records of earlier sittings
     int first_step = 1;
+    std::vector<TaskVersion> versions;  // of a replayed sitting; empty plays today's
+
+    TaskVersion version_of(const TaskType& type) const;
+    int stimulus_version(const TaskType& type) const;
 };
 
 }  // namespace stakes

@@ -45,6 +45,23 @@ private:
     int frame_ = 0;
 };
 
+class Guesser : public Player {
+public:
+    Guesser(std::vector<Key> keys, const Random& random) : keys_(std::move(keys)), random_(random) {}
+
+    std::optional<Response> respond(const Step& trial) override {
+        std::vector<Key> answers = keys_;
+        std::erase_if(answers, [&](Key key) { return key == Key::click || !trial.answered_by(key); });
+        if (answers.empty()) return {};
+        const Key key = answers[random_.below(static_cast<int>(answers.size()))];
+        return Response{key, trial.onset_frame() + random_.between(frames_per_second / 3, frames_per_second)};
+    }
+
+private:
+    std::vector<Key> keys_;
+    Random random_;
+};
+
 struct TrialKeeper : Recorder {
     std::vector<Attempt> trials;
 
@@ -56,6 +73,10 @@ struct TrialKeeper : Recorder {
 };
 
 }  // namespace
+
+std::unique_ptr<Player> make_guesser(const Task& design, const Random& random) {
+    return std::make_unique<Guesser>(design.outline().keys, random);
+}
 
 SimulatedSession simulate(const Study& study, const Assignment& assignment, std::uint64_t seed,
                           const Players& players) {

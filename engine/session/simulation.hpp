@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/core/random.hpp"
 #include "engine/session/recorder.hpp"
 #include "engine/session/setup.hpp"
 
@@ -13,6 +14,10 @@ struct SimulatedSession {
     std::vector<Attempt> trials;
     Progress progress;
 };
+
+// For a task with no model: presses any of the keys that answer a trial, a third of a second to a second after its
+// onset.
+std::unique_ptr<Player> make_guesser(const Task& design, const Random& random);
 
 // Plays a whole session through the real loop, drawing nothing and skipping from one event to the next.
 SimulatedSession simulate(const Study& study, const Assignment& assignment, std::uint64_t seed, const Players& players);

@@ -1,21 +1,54 @@
 #include "engine/store/attempts.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "engine/core/error.hpp"
+#include "engine/store/step_records.hpp"
 
 namespace stakes {
 namespace {
 
-constexpr std::array event_names{"", "onset", "switch", "response", "feedback"};
+AttemptHeader header_of(const Attempt& attempt) {
+    AttemptHeader header{attempt.step, attempt.task, attempt.phase, attempt.trial};
+    if (attempt.trial > 0) header.outcome = attempt.outcome;
+    return header;
+}
 
-TimeSource source_named(std::string_view name) {
-    for (const TimeSource source :
-         {TimeSource::presentation, TimeSource::swap, TimeSource::timer, TimeSource::simulated}) {
-        if (name_of(source) == name) return source;
+Attempt attempt_of(const AttemptHeader& header) {
+    return {.step = header.step, .task = header.task, .phase = header.phase, .trial = header.trial};
+}
+
+void save_frames(Store& store, std::int64_t session, const Attempt& attempt) {
+    if (attempt.frames.empty()) return;
+    Columns columns = table_columns<FrameRecord>();
+    for (const TaskType& type : store.schema().types) {
+        if (type.name == attempt.type) columns = columns + type.frame_column;
     }
-    return TimeSource::discarded;
+    const std::string sql = "REPLACE INTO " + insertion(FrameRecord::table, columns);
+    for (const ShownFrame& frame : attempt.frames) {
+        FrameRecord record{.step = attempt.step, .frame = frame.frame, .source = frame.flip.source};
+        if (frame.flip.shown()) record.flip_ns = frame.flip.time_ns;
+        Row row{session};
+        append_cells(row, record);
+        if (row.size() < columns.size()) row.emplace_back(frame.measure);
+        store.database().execute(sql, row);
+    }
+}
+
+void load_frames(Store& store, std::int64_t session, std::map<int, Attempt>& steps) {
+    // A row has a value in no more than one task's column.
+    Names measures;
+    for (const TaskType& type : store.schema().types) {
+        for (const ColumnSpec& column : type.frame_column) measures.push_back(sql_name(column.name));
+    }
+    measures.insert(measures.end(), {"NULL", "0"});  // coalesce() takes at least two
+    const std::string sql = fmt::format("SELECT {}, coalesce({}) FROM {} WHERE session = ? ORDER BY {}",
+                                        sql_names(names_of(columns_of<FrameRecord>())), join(measures),
+                                        FrameRecord::table, FrameRecord::key);
+    store.database().each_row(sql, {session}, [&](std::span<const Value> row) {
+        const auto record = from_cells<FrameRecord>(row);
+        const Flip flip{.time_ns = record.flip_ns.value_or(0), .source = record.source};
+        steps[record.step].frames.push_back({record.frame, flip, row.back().integer()});
+    });
 }
 
 }  // namespace
@@ -23,13 +56,15 @@ TimeSource source_named(std::string_view name) {
 void save_records(Store& store, std::int64_t session, std::span<const Attempt> attempts) {
     Row row;
     for (const TaskType& type : store.schema().types) {
-        const std::size_t width = 6 + type.columns.size();
-        const std::string sql = fmt::format("REPLACE INTO {}_attempts VALUES ({})", type.name, placeholders(width));
+        if (std::ranges::find(attempts, type.name, &Attempt::type) == attempts.end()) continue;
+        const Columns columns = table_columns<AttemptHeader>() + type.columns;
+        const std::string sql = "REPLACE INTO " + insertion(attempts_table(type.name), columns);
         for (const Attempt& attempt : attempts) {
             if (attempt.type != type.name) continue;
-            row = {session, attempt.step, attempt.task, attempt.phase, attempt.trial, attempt.outcome};
+            row = {session};
+            append_cells(row, header_of(attempt));
             row.insert(row.end(), attempt.record.begin(), attempt.record.end());
-            row.resize(width);
+            row.resize(columns.size());
             store.database().execute(sql, row);
         }
     }
@@ -38,46 +73,34 @@ void save_records(Store& store, std::int64_t session, std::span<const Attempt> a
 void save_step(Store& store, std::int64_t session, const Attempt& attempt) {
     Database& database = store.database();
     save_records(store, session, {&attempt, 1});
-    database.execute("REPLACE INTO steps VALUES (?, ?, ?, ?, ?, ?, CAST(? AS BLOB))",
-                     {session, attempt.step, attempt.task, attempt.phase, attempt.trial,
-                      attempt.trial > 0 ? Value(attempt.outcome) : Value(), attempt.journal});
-    for (const ShownFrame& frame : attempt.frames) {
-        database.execute("REPLACE INTO step_frames VALUES (?, ?, ?, ?, ?, ?)",
-                         {session, attempt.step, frame.frame, frame.flip.shown() ? Value(frame.flip.time_ns) : Value(),
-                          name_of(frame.flip.source), frame.signal_dots});
-    }
+    save_row(database, session, StepRecord{header_of(attempt), {attempt.journal}});
+    save_frames(store, session, attempt);
     int number = 0;
-    for (const KeyPress& press : attempt.presses) {
-        database.execute("REPLACE INTO key_presses VALUES (?, ?, ?, ?, ?, ?)",
-                         {session, attempt.step, ++number, key_name(press.key), press.time_ns, press.accepted});
-    }
+    for (const KeyPress& press : attempt.presses)
+        save_row(database, session,
+                 PressRecord{attempt.step, ++number, key_name(press.key), press.time_ns, press.accepted});
     number = 0;
     for (const SentTrigger& trigger : attempt.triggers) {
-        database.execute("REPLACE INTO triggers VALUES (?, ?, ?, ?, ?, ?, ?)",
-                         {session, attempt.step, ++number, event_names.at(static_cast<int>(trigger.event)),
-                          trigger.code, trigger.event_ns, trigger.sent_ns == 0 ? Value() : Value(trigger.sent_ns)});
+        TriggerRecord record{attempt.step, ++number, trigger.event, trigger.code, trigger.event_ns};
+        if (trigger.sent_ns != 0) record.sent_ns = trigger.sent_ns;
+        save_row(database, session, record);
     }
 }
 
-std::vector<Attempt> load_records(Store& store, std::int64_t session) {
+std::vector<Attempt> load_records(Store& store, std::int64_t session, Records which) {
     std::vector<Attempt> attempts;
+    const Columns& leading = columns_of<AttemptHeader>();
     for (const TaskType& type : store.schema().types) {
-        if (!store.has_table(type.name + "_attempts")) continue;
-        const Table table =
-            store.database().query(fmt::format("SELECT step, task, phase, trial, outcome, {} FROM {}_attempts WHERE "
-                                               "session = ? AND outcome != 'interrupted'",
-                                               quoted_list(names_of(type.columns)), type.name),
-                                   {session});
-        for (std::size_t index = 0; index < table.rows(); ++index) {
-            const Row row = table.row(index);
-            attempts.push_back({row[0].integer(),
-                                row[1].text(),
-                                type.name,
-                                row[2].text(),
-                                row[3].integer(),
-                                row[4].text(),
-                                {row.begin() + 5, row.end()}});
-        }
+        const std::string sql = fmt::format("SELECT {} FROM {} WHERE session = ? AND outcome != 'interrupted'{}",
+                                            sql_names(names_of(leading + type.columns)), attempts_table(type.name),
+                                            which == Records::all ? "" : " AND phase != 'main'");
+        store.database().each_row(sql, {session}, [&](std::span<const Value> row) {
+            const auto header = from_cells<AttemptHeader>(row);
+            Attempt& attempt = attempts.emplace_back(attempt_of(header));
+            attempt.type = type.name;
+            attempt.outcome = header.outcome.value_or("");
+            attempt.record.assign(row.begin() + std::ssize(leading), row.end());
+        });
     }
     std::ranges::sort(attempts, {}, &Attempt::step);
     return attempts;
@@ -85,54 +108,37 @@ std::vector<Attempt> load_records(Store& store, std::int64_t session) {
 
 std::vector<Attempt> load_steps(Store& store, std::int64_t session) {
     std::map<int, Attempt> steps;
-    const auto each_row = [&](const char* sql, const auto& take) {
-        const Table table = store.database().query(sql, {session});
-        for (std::size_t index = 0; index < table.rows(); ++index) {
-            const Row row = table.row(index);
-            Attempt& step = steps[row[0].integer()];
-            step.step = row[0].integer();
-            take(step, row);
-        }
-    };
     for (Attempt& recorded : load_records(store, session)) steps[recorded.step] = std::move(recorded);
-    each_row("SELECT step, task, phase, trial, journal FROM steps WHERE session = ?",
-             [](Attempt& step, const Row& row) {
-                 if (step.record.empty()) step = {step.step, row[1].text(), "", row[2].text(), row[3].integer()};
-                 step.journal = row[4].text();
-             });
-    each_row("SELECT step, key, time_ns, accepted FROM key_presses WHERE session = ? ORDER BY step, press",
-             [](Attempt& step, const Row& row) {
-                 step.presses.push_back({row[1].text() == key_name(Key::click) ? Key::click : key_named(row[1].text()),
-                                         row[2].whole(), row[3].whole() == 1});
-             });
-    each_row("SELECT step, frame, flip_ns, source, signal_dots FROM step_frames WHERE session = ? ORDER BY step, frame",
-             [](Attempt& step, const Row& row) {
-                 step.frames.push_back(
-                     {row[1].integer(), {0, row[2].whole(), source_named(row[3].text())}, row[4].integer()});
-             });
+    for (StepRecord& record : load_rows<StepRecord>(store.database(), session)) {
+        Attempt& step = steps.try_emplace(record.step, attempt_of(record)).first->second;
+        step.journal = std::move(record.journal.bytes);
+    }
+    for (const PressRecord& press : load_rows<PressRecord>(store.database(), session)) {
+        const Key key = press.key_name == key_name(Key::click) ? Key::click : key_named(press.key_name);
+        steps[press.step].presses.push_back({key, press.time_ns, press.accepted});
+    }
+    load_frames(store, session, steps);
     std::vector<Attempt> in_order;
     in_order.reserve(steps.size());
-    for (auto& [number, step] : steps) in_order.push_back(std::move(step));
+    for (auto& [number, step] : steps) {
+        step.step = number;
+        in_order.push_back(std::move(step));
+    }
     return in_order;
 }
 
 int next_step(Store& store, std::int64_t session) {
     // A sitting that died before its first step was saved still used up that number.
-    return 1 + store.database()
-                   .first(
-                       "SELECT max(n) FROM (SELECT max(step) AS n FROM steps WHERE session = ?1 "
-                       "UNION SELECT max(first_step) FROM sittings WHERE session = ?1)",
-                       {session})
-                   .integer();
+    const Value last = store.database().first(
+        "SELECT max(n) FROM (SELECT max(step) AS n FROM steps WHERE session = ?1 "
+        "UNION SELECT max(first_step) FROM sittings WHERE session = ?1)",
+        {session});
+    return last.integer() + 1;
 }
 
-void append_trials(Store& store, Table& table, std::int64_t session, const std::string& task, const std::string& type,
-                   const Names& columns) {
-    store.database().append(table,
-                            fmt::format("SELECT {} FROM {}_attempts WHERE session = ? AND task = ? AND phase = 'main' "
-                                        "AND outcome = 'finished' ORDER BY step",
-                                        quoted_list(columns), type),
-                            {session, task});
+std::string trials_query(const std::string& type, const Names& columns) {
+    return fmt::format("SELECT {} FROM {} WHERE session = ? AND task = ? AND {} ORDER BY step", sql_names(columns),
+                       attempts_table(type), finished_trial);
 }
 
 }  // namespace stakes

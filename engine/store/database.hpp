@@ -6,6 +6,7 @@
 #include <span>
 
 #include "engine/core/files.hpp"
+#include "engine/core/record.hpp"
 #include "engine/table/table.hpp"
 
 struct sqlite3;
@@ -18,12 +19,23 @@ class Database {
 public:
     Database(const Path& file, bool create);
 
+    // A snapshot that nobody else can open, and that is gone when it is closed.
+    Database temporary_copy();
+    // Lets queries read another database, as `other.TABLE`, while `body` runs.
+    void with_other(Database& other, const std::function<void()>& body);
+
     void script(const std::string& sql);
     void execute(const std::string& sql, const Row& parameters = {});
     Table query(const std::string& sql, const Row& parameters = {});
     void append(Table& table, const std::string& sql, const Row& parameters);
+    // `take` must not use this database.
+    void each_row(const std::string& sql, const Row& parameters,
+                  const std::function<void(std::span<const Value>)>& take);
     Value first(const std::string& sql, const Row& parameters = {});
-    void insert(std::string_view table, const Names& columns, const Row& values);
+    // The different texts in the first column.
+    Names texts(const std::string& sql, const Row& parameters = {});
+    // Of a table or view; none if there is no such thing.
+    Names column_names(std::string_view table);
 
     // All or nothing. It takes the write lock at once, so that it cannot fail halfway for want of it.
     void transaction(const std::function<void()>& body) { between("BEGIN IMMEDIATE", body); }
@@ -31,7 +43,7 @@ public:
     void reading(const std::function<void()>& body) { between("BEGIN", body); }
 
     void wait_at_most(int milliseconds);
-    const Path& file() const { return file_; }
+    const std::string& name() const { return name_; }
 
 private:
     struct Closer {
@@ -39,19 +51,25 @@ private:
         void operator()(sqlite3_stmt* statement) const;
     };
 
+    Database(std::string name, Path file, int flags);
+
+    void copy_from(Database& source, const char* schema);
     sqlite3_stmt* prepare(const std::string& sql);
-    void run(sqlite3_stmt* statement, const Row& parameters, Table* into);
+    template <class OnRow>
+    void run(sqlite3_stmt* statement, const Row& parameters, OnRow on_row);
     void check(int code) const;
     void between(const std::string& begin, const std::function<void()>& body);
 
-    Path file_;
+    std::string name_;  // for messages
+    Path file_;         // empty for a temporary copy
     std::unique_ptr<sqlite3, Closer> connection_;
     std::map<std::string, std::unique_ptr<sqlite3_stmt, Closer>> statements_;
 };
 
-// Names of columns, for SQL.
-std::string quoted_list(const Names& columns);
-// "?, ?, ?"
-std::string placeholders(std::size_t count);
+// Names of tables and columns, for SQL.
+std::string sql_name(std::string_view name);
+std::string sql_names(const Names& names);
+// "TABLE (a, b) VALUES (?, ?)", to follow INSERT INTO or REPLACE INTO.
+std::string insertion(std::string_view table, const Columns& columns);
 
 }  // namespace stakes

@@ -11,8 +11,8 @@ constexpr int patience_ms = 2000;
 
 }  // namespace
 
-DiskRecorder::DiskRecorder(Store& store, std::int64_t session, Tell tell)
-    : store_(&store), session_(session), tell_(std::move(tell)) {
+DiskRecorder::DiskRecorder(Store& store, std::int64_t session, Announce announce)
+    : store_(&store), session_(session), announce_(std::move(announce)) {
     store.database().wait_at_most(patience_ms);
     writer_ = std::jthread([this] { write_until_closed(); });
 }
@@ -56,11 +56,12 @@ void DiskRecorder::write_until_closed() {
         try {
             if (progress) commit(held, *progress, last);
             saved_ += std::exchange(held, {}).size();
-            if (failing_.exchange(false)) tell_("Everything is saved again.");
+            if (failing_.exchange(false)) announce_({Message::Kind::disk_recovered, "Everything is saved again."});
         } catch (const std::exception& error) {
             if (!failing_.exchange(true))
-                tell_(fmt::format("Cannot save: {} The trials are held in memory, so leave this program running.",
-                                  error.what()));
+                announce_({Message::Kind::disk_trouble,
+                           fmt::format("Cannot save: {} The trials are held in memory, so leave this program running.",
+                                       error.what())});
             std::this_thread::sleep_for(std::chrono::milliseconds(250));
         }
         writing_since_ = 0;
@@ -68,15 +69,12 @@ void DiskRecorder::write_until_closed() {
 }
 
 void DiskRecorder::commit(const std::vector<Attempt>& attempts, const Progress& progress, bool last) {
-    store_->database().transaction([&] {
+    const std::string_view unfinished = last ? status::stopped : status::running;
+    store_->write([&] {
         for (const Attempt& attempt : attempts) save_step(*store_, session_, attempt);
-        store_->database().execute(
-            fmt::format("UPDATE sessions SET trials = ?, pay = ?, status = ?, saved_at = {} WHERE id = ?", sql_now),
-            {progress.trials, progress.pay,
-             progress.complete ? status::complete
-             : last            ? status::stopped
-                               : status::running,
-             session_});
+        store_->database().execute("UPDATE sessions SET trials = ?, pay = ?, status = ?, saved_at = ? WHERE id = ?",
+                                   {progress.trials, progress.pay, progress.complete ? status::complete : unfinished,
+                                    store_->now(), session_});
     });
 }
 

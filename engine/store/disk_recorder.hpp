@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "engine/core/message.hpp"
 #include "engine/session/recorder.hpp"
 #include "engine/store/store.hpp"
 
@@ -14,10 +15,8 @@ namespace stakes {
 // Commits attempts from a thread of its own. If the disk refuses them, it holds them and tries until it does not.
 class DiskRecorder : public Recorder {
 public:
-    using Tell = std::function<void(const std::string&)>;
-
-    // The store is this object's alone while it lives. `tell` hears of trouble, on the writing thread.
-    DiskRecorder(Store& store, std::int64_t session, Tell tell);
+    // The store is this object's alone while it lives. `announce` hears of trouble, on the writing thread.
+    DiskRecorder(Store& store, std::int64_t session, Announce announce);
     DiskRecorder(const DiskRecorder&) = delete;
     DiskRecorder& operator=(const DiskRecorder&) = delete;
     // Returns only when everything is saved, and the session is marked stopped unless it is complete.
@@ -32,7 +31,7 @@ private:
 
     Store* store_;
     std::int64_t session_;
-    Tell tell_;
+    Announce announce_;
     std::mutex guard_;  // never held during a write
     std::condition_variable wake_;
     std::vector<Attempt> waiting_;

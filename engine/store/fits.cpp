@@ -3,54 +3,77 @@
 #include <algorithm>
 
 namespace stakes {
+namespace {
+
+constexpr ColumnSpec task_column{"task", "The task's name in the design"};
+
+}  // namespace
+
+void FitRecord::describe(RecordVisitor& visitor) {
+    visitor.column(task_column, task);
+    visitor.column({"model", "The model's name"}, fit.model);
+    visitor.column({"version", "The release, and a hash of the code that made the fit"}, version);
+    visitor.column({"trials", "Those that were fitted"}, fit.trials);
+    visitor.column({"free_parameters", "As AIC and BIC count them"}, fit.free_parameters);
+    visitor.column({"log_likelihood", "At its maximum"}, fit.log_likelihood);
+    visitor.column({"distance", "Of a fit that is not by likelihood"}, fit.distance);
+    visitor.column({"outcome", "fitted or not_applicable"}, fit.outcome);
+    visitor.column({"reason", "Why the model does not apply"}, fit.reason);
+    visitor.column({"note", "The outcome and the estimates' states, in words"}, note);
+    visitor.column({"undetermined", "The parameters that the data do not determine"}, undetermined);
+}
+
+void EstimateRecord::describe(RecordVisitor& visitor) {
+    visitor.column(task_column, task);
+    visitor.column({"model", "The model's name"}, model);
+    visitor.column({"number", "Orders the fit's estimates"}, number);
+    visitor.column({"parameter", "Its name"}, estimate.name);
+    visitor.column({"value", "The estimate"}, estimate.value);
+    visitor.column({"lower", "Of its 95% interval"}, estimate.lower);
+    visitor.column({"upper", "Of its 95% interval"}, estimate.upper);
+    visitor.column({"state", "interior, at_lower_bound, at_upper_bound, fixed or undetermined"}, estimate.state);
+    visitor.column({"reason", "Why it is undetermined"}, estimate.reason);
+}
+
+void SimulatedParameter::describe(RecordVisitor& visitor) {
+    visitor.column(task_column, task);
+    visitor.column({"model", "The model that a simulated participant followed"}, model);
+    visitor.column({"parameter", "Its name, as in the fits"}, parameter);
+    visitor.column({"value", "The true value of a simulated participant's parameter"}, value);
+}
 
 void save_fit(Store& store, std::int64_t session, const std::string& task, const Fit& fit) {
     Database& database = store.database();
-    Names columns{"session",         "participant",    "task",     "model", "version",     "trials",
-                  "free_parameters", "log_likelihood", "distance", "note",  "undetermined"};
-    Row row{session,
-            database.first("SELECT participant FROM sessions WHERE id = ?", {session}),
-            task,
-            fit.model,
-            fitting_version(),
-            fit.trials,
-            fit.free_parameters,
-            fit.log_likelihood,
-            fit.distance,
-            fit.note,
-            join(fit.undetermined, ",")};
+    database.execute("DELETE FROM estimates WHERE session = ? AND task = ? AND model = ?", {session, task, fit.model});
+    Names undetermined;
+    int number = 0;
     for (const Estimate& estimate : fit.estimates) {
-        columns.insert(columns.end(), {estimate.name, estimate.name + "_lower", estimate.name + "_upper"});
-        row.insert(row.end(), {estimate.value, estimate.lower, estimate.upper});
+        save_row(database, session, EstimateRecord{task, fit.model, ++number, estimate});
+        if (!estimate.determined()) undetermined.push_back(estimate.name);
     }
-    database.execute("DELETE FROM fits WHERE session = ? AND task = ? AND model = ?", {session, task, fit.model});
-    database.insert("fits", columns, row);
+    save_row(database, session,
+             FitRecord{task, std::string(fitting_version()), fit, fit.note(), join(undetermined, ",")});
 }
 
-std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task,
-                                                   std::span<const ModelInfo> models) {
-    const Table table =
-        store.database().query("SELECT * FROM fits WHERE task = ? AND version = ?", {task, fitting_version()});
+std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task, std::int64_t first,
+                                                   std::int64_t last) {
     std::map<std::int64_t, std::vector<Fit>> fits;
-    for (const ModelInfo& model : models) {
-        const int level = index_of(table["model"].levels(), model.name);
-        for (std::size_t row = 0; level >= 0 && row < table.rows(); ++row) {
-            if (table["model"].level(row) != level) continue;
-            Fit fit{model.name,
-                    table["trials"].value(row).integer(),
-                    table["free_parameters"].value(row).integer(),
-                    table["log_likelihood"].number(row),
-                    table["distance"].number(row),
-                    table["note"].text(row),
-                    split(table["undetermined"].text(row), ',')};
-            for (const std::string& name : model.parameters) {
-                if (table[name].empty(row)) continue;
-                fit.estimates.push_back({name, table[name].number(row), table[name + "_lower"].number(row),
-                                         table[name + "_upper"].number(row)});
-            }
-            fits[table["session"].value(row).whole()].push_back(std::move(fit));
-        }
-    }
+    const auto take_fit = [&](std::int64_t session, FitRecord record) {
+        fits[session].push_back(std::move(record.fit));
+    };
+    const auto take_estimate = [&](std::int64_t session, EstimateRecord record) {
+        std::vector<Fit>& own = fits[session];
+        const auto fit = std::ranges::find(own, record.model, &Fit::model);
+        if (fit != own.end()) fit->estimates.push_back(std::move(record.estimate));
+    };
+    // From one snapshot, or a fit could be stored between the two queries.
+    store.database().reading([&] {
+        each_row<FitRecord>(store.database(), "session BETWEEN ? AND ? AND task = ? AND version = ?",
+                            {first, last, task, fitting_version()}, take_fit);
+        if (fits.empty()) return;
+        each_row<EstimateRecord>(store.database(), "session BETWEEN ? AND ? AND task = ?", {first, last, task},
+                                 take_estimate);
+    });
     return fits;
 }
 

@@ -1,17 +1,55 @@
 #pragma once
 
 #include "engine/model/fit.hpp"
+#include "engine/store/session_rows.hpp"
 #include "engine/store/store.hpp"
 
 namespace stakes {
 
-// The release and a hash of the code that fits, so that a corrected model never leaves its old fits in use.
-std::string_view fitting_version();
+struct FitRecord {
+    static constexpr std::string_view table = "model_fits";
+    static constexpr std::string_view key = "task, model";
 
+    std::string task;
+    std::string version;
+    Fit fit;  // without its estimates
+    // These two are for people who read the table, and are never read back.
+    std::string note;
+    std::string undetermined;
+
+    void describe(RecordVisitor& visitor);
+};
+
+struct EstimateRecord {
+    static constexpr std::string_view table = "estimates";
+    static constexpr std::string_view key = "task, model, number";
+
+    std::string task;
+    std::string model;
+    int number = 0;
+    Estimate estimate;
+
+    void describe(RecordVisitor& visitor);
+};
+
+struct SimulatedParameter {
+    static constexpr std::string_view table = "simulated_parameters";
+    static constexpr std::string_view key = "task, parameter";
+
+    std::string task;
+    std::string model;
+    std::string parameter;
+    double value = missing;
+
+    void describe(RecordVisitor& visitor);
+};
+
+// Call it within Store::write().
 void save_fit(Store& store, std::int64_t session, const std::string& task, const Fit& fit);
 
-// Fits are derived data, so only those made by this version of the program are returned.
-std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task,
-                                                   std::span<const ModelInfo> models);
+// By session, for the sessions from `first` to `last`. Fits are derived data, so only those that this
+// fitting_version() made are returned.
+std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task, std::int64_t first,
+                                                   std::int64_t last);
 
 }  // namespace stakes

@@ -1,5 +1,6 @@
 #include "engine/store/merge.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "engine/core/error.hpp"
@@ -12,26 +13,64 @@ using Identity = std::tuple<std::string, std::string, int>;
 
 Identity identity_of(const Session& session) { return {session.kind, fold(session.participant), session.visit}; }
 
-Names first_column(Database& database, const std::string& sql, const Row& parameters = {}) {
-    return database.query(sql, parameters).columns[0].levels();
+// A newer program may have added a task or a column, and a merge must drop nothing.
+void refuse_unknown_data(Store& from) {
+    Database& database = from.database();
+    const std::vector<TableSpec> known = from.schema().tables();
+    for (const std::string& table : database.texts("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
+        const Names columns = database.column_names(table);
+        const auto spec = std::ranges::find(known, table, &TableSpec::name);
+        if (spec == known.end() && index_of(columns, "session") < 0) continue;
+        const Names declared = spec == known.end() ? Names() : names_of(spec->columns);
+        for (const std::string& column : columns) {
+            const std::string any_value =
+                fmt::format("SELECT 1 FROM {} WHERE {} IS NOT NULL LIMIT 1", sql_name(table), sql_name(column));
+            if (index_of(declared, column) >= 0 || database.first(any_value).empty()) continue;
+            refuse("{} holds {}, which this program does not know. Nothing was merged; install a newer Stakes.",
+                   from.name(),
+                   spec == known.end() ? "the table " + table : fmt::format("the column {} of {}", column, table));
+        }
+    }
 }
+
+// SQL that finds a row of session ?1 in the copy `part` that session ?2 in the copy `whole` lacks. A step that was
+// under way when a copy was taken may since have grown.
+std::string surplus_query(const TableSpec& table, std::string_view part, std::string_view whole) {
+    if (table.growth == TableSpec::Growth::journals_lengthen) {
+        return fmt::format(
+            "SELECT 1 FROM {0}.{2} p LEFT JOIN {1}.{2} w ON w.session = ?2 AND w.step = p.step WHERE p.session = ?1 "
+            "AND (w.step IS NULL OR substr(w.journal, 1, length(p.journal)) != p.journal) LIMIT 1",
+            part, whole, table.name);
+    }
+    const bool may_finish = table.growth == TableSpec::Growth::interrupted_rows_finish;
+    return fmt::format(
+        "SELECT {0} FROM {1}.{3} WHERE session = ?1 {4} EXCEPT SELECT {0} FROM {2}.{3} WHERE session = ?2 LIMIT 1",
+        sql_names(names_of(without(table.columns, {"session"}))), part, whole, table.name,
+        may_finish ? "AND outcome != 'interrupted'" : "");
+}
+
+// One table's statements, which are the same for every session.
+struct TableMerge {
+    explicit TableMerge(const TableSpec& table)
+        : erase(fmt::format("DELETE FROM main.{} WHERE session = ?", table.name)),
+          copy(fmt::format("INSERT INTO main.{0} (session, {1}) SELECT ?, {1} FROM other.{0} WHERE session = ?",
+                           table.name, sql_names(names_of(without(table.columns, {"session"}))))),
+          only_ours(surplus_query(table, "main", "other")),
+          only_theirs(surplus_query(table, "other", "main")),
+          derived(table.growth == TableSpec::Growth::derived) {}
+
+    std::string erase;
+    std::string copy;
+    std::string only_ours;
+    std::string only_theirs;
+    bool derived;
+};
 
 class Merger {
 public:
-    Merger(Store& into, Store& from) : into_(&into), from_(&from), database_(&into.database()) {
-        const std::string listing =
-            "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = "
-            "'session'";
-        for (const std::string& table : first_column(from.database(), listing)) {
-            if (!is_plain_name(table) || !into.has_table(table)) {
-                refuse("{} holds the table {}, which this program does not know. Install a newer Stakes.",
-                       from.database().file().string(), table);
-            }
-            const std::string sql = "SELECT name FROM pragma_table_info(?) WHERE name != 'session'";
-            const Names theirs = first_column(from.database(), sql, {table});
-            Names shared = first_column(*database_, sql, {table});
-            std::erase_if(shared, [&](const std::string& column) { return index_of(theirs, column) < 0; });
-            columns_[table] = quoted_list(shared);
+    Merger(Store& into, Store& from) : into_(&into), from_(&from) {
+        for (const TableSpec& table : into.schema().tables()) {
+            if (table.belongs_to_sessions()) tables_.emplace_back(table);
         }
     }
 
@@ -40,7 +79,7 @@ public:
         const std::vector<Session> present = into_->sessions();
         const std::set<std::string> withdrawn_here = withdrawn_from(*into_, incoming);
         const std::set<std::string> withdrawn_there = withdrawn_from(*from_, present);
-        database_->transaction([&] {
+        into_->write_beside(*from_, [&] {
             for (const Session& ours : present) {
                 by_uuid_[ours.uuid] = ours;
                 identities_.insert(identity_of(ours));
@@ -56,7 +95,7 @@ public:
                     add(theirs);
                 }
             }
-            database_->execute("INSERT OR IGNORE INTO withdrawn SELECT digest FROM other.withdrawn");
+            into_->database().execute("INSERT OR IGNORE INTO withdrawn (digest) SELECT digest FROM other.withdrawn");
         });
         return result_;
     }
@@ -79,57 +118,38 @@ private:
                     "`stakes sessions STUDY --session {} --rename ID`.",
                     theirs.id));
         }
-        database_->execute("INSERT OR IGNORE INTO designs SELECT * FROM other.designs WHERE id = ?", {theirs.design});
-
-        const Value id = database_->first(
-            fmt::format("INSERT INTO sessions ({0}) SELECT {0} FROM other.sessions WHERE id = ? RETURNING id",
-                        session_columns),
-            {theirs.id});
-        copy_rows(theirs.id, id.whole());
+        into_->database().execute(
+            "INSERT OR IGNORE INTO designs (id, toml) SELECT id, toml FROM other.designs WHERE id = ?",
+            {theirs.design});
+        Session added = theirs;
+        into_->add_session(added);
+        copy_rows(theirs.id, added.id);
         ++result_.added;
     }
 
     void copy_rows(std::int64_t from, std::int64_t to) {
-        for (const auto& [table, columns] : columns_) {
-            database_->execute(fmt::format("DELETE FROM main.\"{}\" WHERE session = ?", table), {to});
-            database_->execute(
-                fmt::format(
-                    "INSERT INTO main.\"{0}\" (session, {1}) SELECT ?, {1} FROM other.\"{0}\" WHERE session = ?", table,
-                    columns),
-                {to, from});
+        for (const TableMerge& table : tables_) {
+            into_->database().execute(table.erase, {to});
+            into_->database().execute(table.copy, {to, from});
         }
     }
 
-    // Whether one copy of a session holds nothing that the other lacks. A step that was under way when the copy was
-    // taken may since have grown.
-    bool within(std::string_view part, std::int64_t part_id, std::string_view whole, std::int64_t whole_id) {
-        for (const auto& [table, columns] : columns_) {
-            if (table == "fits") continue;
-            const std::string sql =
-                table == "steps" ? fmt::format(
-                                       "SELECT 1 FROM {}.steps p LEFT JOIN {}.steps w ON w.session = ?2 AND w.step = "
-                                       "p.step WHERE p.session = ?1 AND "
-                                       "(w.step IS NULL OR substr(w.journal, 1, length(p.journal)) != p.journal)",
-                                       part, whole)
-                                 : fmt::format(
-                                       "SELECT {0} FROM {1}.\"{3}\" WHERE session = ?1 {4} EXCEPT SELECT {0} FROM "
-                                       "{2}.\"{3}\" WHERE session = ?2",
-                                       columns, part, whole, table,
-                                       table.ends_with("_attempts") ? "AND outcome != 'interrupted'" : "");
-            if (database_->query(sql + " LIMIT 1", {part_id, whole_id}).rows() > 0) return false;
-        }
-        return true;
+    // Whether a session holds anything that its other copy lacks.
+    bool has_more(std::string TableMerge::*surplus, const Session& session, const Session& other_copy) {
+        return std::ranges::any_of(tables_, [&](const TableMerge& table) {
+            return !table.derived && into_->database().query(table.*surplus, {session.id, other_copy.id}).rows() > 0;
+        });
     }
 
     void reconcile(const Session& stored, const Session& theirs) {
         Session ours = stored;
         bool changed = false;
-        if (!within("other", theirs.id, "main", ours.id)) {
-            if (!within("main", ours.id, "other", theirs.id))
+        if (has_more(&TableMerge::only_theirs, theirs, ours)) {
+            if (has_more(&TableMerge::only_ours, ours, theirs))
                 return conflict(ours, "has different trials in the two copies. This copy's were kept.");
             copy_rows(theirs.id, ours.id);
-            database_->execute("UPDATE sessions SET status = ?, trials = ?, pay = ?, saved_at = ? WHERE id = ?",
-                               {theirs.status, theirs.trials, theirs.pay, theirs.saved_at, ours.id});
+            into_->database().execute("UPDATE sessions SET status = ?, trials = ?, pay = ?, saved_at = ? WHERE id = ?",
+                                      {theirs.status, theirs.trials, theirs.pay, theirs.saved_at, ours.id});
             changed = true;
         }
         for (const auto& [field, name] :
@@ -153,8 +173,7 @@ private:
 
     Store* into_;
     Store* from_;
-    Database* database_;
-    std::map<std::string, std::string> columns_;  // by table, apart from `session`
+    std::vector<TableMerge> tables_;
     std::map<std::string, Session> by_uuid_;
     std::set<Identity> identities_;
     std::set<std::pair<std::string, std::string>> strangers_;
@@ -168,13 +187,8 @@ std::string reinstatement(const std::string& reason) {
 }
 
 Merged merge(Store& into, Store& from) {
-    Merger merger(into, from);
-    // Attached read-only, or the transaction would lock the other copy for writing too.
-
-    into.database().execute("ATTACH ? AS other", {file_uri(from.database().file()) + "?mode=ro"});
-    Merged result = merger.run();
-    into.database().execute("DETACH other");
-    return result;
+    refuse_unknown_data(from);
+    return Merger(into, from).run();
 }
 
 }  // namespace stakes

@@ -5,18 +5,18 @@
 namespace stakes {
 
 void withdraw(Store& store, std::span<const Session> sessions) {
-    Database& database = store.database();
-    database.transaction([&] {
+    store.write([&] {
+        Database& database = store.database();
         for (const Session& session : sessions) {
             database.execute("DELETE FROM sessions WHERE id = ?", {session.id});
-            database.execute("INSERT OR IGNORE INTO withdrawn VALUES (?)", {fingerprint(session.uuid)});
+            database.execute("INSERT OR IGNORE INTO withdrawn (digest) VALUES (?)", {fingerprint(session.uuid)});
         }
     });
-    database.script("VACUUM");
+    store.database().script("VACUUM");
 }
 
 std::set<std::string> withdrawn_from(Store& store, std::span<const Session> sessions) {
-    const Names listed = store.database().query("SELECT digest FROM withdrawn").columns[0].levels();
+    const Names listed = store.database().texts("SELECT digest FROM withdrawn");
     const std::set<std::string> digests(listed.begin(), listed.end());
     std::set<std::pair<std::string, std::string>> people;
     for (const Session& session : sessions) {

@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "engine/core/random.hpp"
 
 namespace stakes {
+
+std::string participant_label(const std::string& participant, int visit) {
+    return visit > 1 ? fmt::format("{} (visit {})", participant, visit) : participant;
+}
 
 void Balance::take(const Assignment& assignment) {
     places_[assignment.condition].insert(assignment.place);

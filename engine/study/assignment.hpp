@@ -9,8 +9,11 @@ namespace stakes {
 
 struct Assignment {
     std::string condition;
-    int place = 0;  // within the condition; it decides deck sides and the order of blocks and tasks
+    int place = 0;  // within the condition; it decides the sides of options and the order of blocks and tasks
 };
+
+// For people to read: the ID, and the visit if it is not the first.
+std::string participant_label(const std::string& participant, int visit);
 
 // The places that a booth's sessions hold. A stopped or excluded session holds none, so the next person takes it.
 class Balance {

@@ -12,7 +12,7 @@ namespace stakes {
 // An empty `literal` removes the setting.
 std::string with_setting(const std::string& text, const SettingPath& path, const std::string& literal);
 
-// Adds an item, such as a task or a deck, after the last of `list`.
+// Adds an item, such as a task or a condition, after the last of `list`.
 std::string with_item(const std::string& text, const SettingPath& list, const std::string& body);
 
 // Removes a section, or an item of a list, with everything under it.
@@ -21,7 +21,7 @@ std::string without_section(const std::string& text, const SettingPath& path);
 // Every setting, section and list item that the text holds.
 std::set<SettingPath> written_paths(const std::string& text);
 
-// The header of the sections at `path`, such as "task.deck".
+// The header of the sections at `path`, such as "task.quiz".
 std::string header_of(const SettingPath& path);
 
 }  // namespace stakes

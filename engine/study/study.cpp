@@ -32,13 +32,14 @@ void Pay::describe(SettingVisitor& visitor) {
 }
 
 void Equipment::describe(SettingVisitor& visitor) {
-    visitor.field({"photodiode", "Light a patch in the top left corner while the dots, or a card's face, are shown."},
+    visitor.field({"photodiode", "Light a patch in the top left corner while a task's timed stimulus is shown."},
                   &photodiode);
     visitor.field({"triggers", "Send codes to the serial port that `stakes machine --port` names."}, &triggers);
-    visitor.field({"onset_code", "Sent when the decks or the dots appear. 0 sends nothing.", "", 0, 255}, &onset_code);
-    visitor.field({"switch_code", "Sent when the market switches.", "", 0, 255}, &switch_code);
+    visitor.field({"onset_code", "Sent when a trial's stimulus appears. 0 sends nothing.", "", 0, 255}, &onset_code);
+    visitor.field({"switch_code", "Sent when the stimulus switches its state within a trial.", "", 0, 255},
+                  &switch_code);
     visitor.field({"response_code", "Sent when a response key goes down.", "", 0, 255}, &response_code);
-    visitor.field({"feedback_code", "Sent when the card or the payoff appears.", "", 0, 255}, &feedback_code);
+    visitor.field({"feedback_code", "Sent when a trial's outcome appears.", "", 0, 255}, &feedback_code);
     Names keys = bindable_key_names();
     keys.insert(keys.begin(), "");
     visitor.field(one_of("scanner_key", "Wait for this key before each block. Empty does not wait.", keys),
@@ -53,7 +54,7 @@ void ExclusionRules::describe(SettingVisitor& visitor) {
     visitor.field({"most_fast_share", "Exclude people with a larger share of too-fast answers.", "", 0, 1},
                   &most_fast_share);
     visitor.field(
-        {"most_same_choice_share", "Exclude people who gave one deck a larger share of their draws.", "", 0, 1},
+        {"most_same_choice_share", "Exclude people who gave one option a larger share of their choices.", "", 0, 1},
         &most_same_choice_share);
     visitor.field({"most_quiz_errors", "Exclude people with more wrong quiz answers.", "", 0, 1000}, &most_quiz_errors);
 }
@@ -81,13 +82,13 @@ void QuizQuestion::describe(SettingVisitor& visitor) {
 
 void Study::describe(SettingVisitor& visitor) {
     visitor.field(aside({"title", "Heads the report. Participants do not see it."}), &title);
-    visitor.field(
-        {"seed", "Fixes the cards and the random blocks of conditions, for all participants and booths.", "", 0, 2e9},
-        &seed);
+    visitor.field({"seed", "Fixes the schedules and the random blocks of conditions, for all participants and booths.",
+                   "", 0, 2e9},
+                  &seed);
     visitor.field(one_of("order", "The order of the tasks.", {"fixed", "counterbalanced"}), &order);
-    visitor.field(wording("consent", "Pages to agree to before anything else. A page's first line is its title."),
+    visitor.field(pages("consent", "Pages to agree to before anything else. A page's first line is its title."),
                   &consent);
-    visitor.field(wording("debrief", "Pages shown after the last task."), &debrief);
+    visitor.field(pages("debrief", "Pages shown after the last task."), &debrief);
     visitor.part(aside({"pay", "What participants are paid."}), pay);
     visitor.part(aside({"equipment", "Photodiode, triggers and scanner."}), equipment);
     visitor.part(aside({"exclude", "Rules declared beforehand. The report gives its results with and without them."}),

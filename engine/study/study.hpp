@@ -39,6 +39,9 @@ struct ExclusionRules {
     std::optional<double> most_same_choice_share;
     std::optional<double> most_quiz_errors;
 
+    bool any() const { return most_damaged_share || most_fast_share || most_same_choice_share || most_quiz_errors; }
+    bool operator==(const ExclusionRules&) const = default;
+
     void describe(SettingVisitor& visitor);
 };
 
@@ -92,7 +95,7 @@ struct Study {
 
     void describe(SettingVisitor& visitor);
     const Condition& condition(std::string_view name) const;
-    // Each task has cards and orders of its own.
+    // Each task has schedules and orders of its own.
     std::uint64_t task_seed(const StudyTask& task) const;
     // The keys whose presses are logged in this condition.
     std::vector<Key> task_keys(const Condition& condition) const;

@@ -12,7 +12,7 @@ std::string toml_literal(const SettingValue& value);
 // The unit and the values allowed, in a few words.
 std::string limits_of(const SettingNode& field);
 
-// The body of a section whose header is `header`, such as "task.deck"; empty for the top of a file.
+// The body of a section whose header is `header`, such as "task.quiz"; empty for the top of a file.
 std::string to_toml(const SettingNode& group, const std::string& header, Comments comments);
 
 SettingNode setting_tree(Study study);

@@ -5,7 +5,6 @@
 #include <glib.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace stakes {
 namespace {
@@ -120,28 +119,6 @@ std::string to_aligned(const Table& table, std::string_view indent) {
     std::string out;
     for (const std::string& line : lines) out.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
     return out;
-}
-
-std::string to_json(const Value& value) {
-    if (value.empty() || std::isinf(value.number())) return "null";
-    if (value.type() != Type::text) return value.text();
-    return nlohmann::json(value.text()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string to_json(const Table& table) {
-    std::vector<CellWriter> writers;
-    Names keys;
-    for (const Column& column : table.columns) {
-        writers.emplace_back(column, "null", [](const std::string& text) { return to_json(text); });
-        keys.push_back((keys.empty() ? "" : ", ") + to_json(column.name) + ": ");
-    }
-    std::string out = "[";
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        out += row == 0 ? "\n  {" : ",\n  {";
-        for (std::size_t at = 0; at < keys.size(); ++at) writers[at].write(row, out += keys[at]);
-        out += '}';
-    }
-    return out + "\n]";
 }
 
 }  // namespace stakes

@@ -20,7 +20,4 @@ std::vector<const Column*> filled_columns(const Table& table);
 // A cell rounded for reading. Columns named p or p_* hold probabilities.
 std::string readable(const Column& column, std::size_t row);
 
-std::string to_json(const Table& table);  // an array of objects
-std::string to_json(const Value& value);
-
 }  // namespace stakes

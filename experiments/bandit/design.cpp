@@ -52,7 +52,7 @@ void FitSettings::describe(SettingVisitor& visitor) {
 
 void Words::describe(SettingVisitor& visitor) {
     const Names facts{"trials", "decks", "min", "max", "keys", "criterion", "bonus", "total"};
-    visitor.field(wording("instructions", "Pages before the task.", facts), &instructions);
+    visitor.field(pages("instructions", "Pages before the task.", facts), &instructions);
     visitor.field(
         wording("point_pay",
                 "Added to the last of them, if points pay. {money} is what 100 more points, as shown, add.", {"money"}),

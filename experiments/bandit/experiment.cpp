@@ -1,16 +1,18 @@
+#include "engine/analysis/experiment.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
 #include "experiments/bandit/fitting/maximum.hpp"
 #include "experiments/bandit/importing.hpp"
 #include "experiments/bandit/player.hpp"
+#include "experiments/bandit/record.hpp"
 #include "experiments/bandit/trial.hpp"
 
 namespace stakes::bandit {
 namespace {
 
-class Bandit : public Experiment {
-public:
-    const TaskType& type() const override { return task_type(); }
+constexpr int stimulus_version = 1;
 
+class BanditFitting : public Fitting {
+public:
     std::vector<ModelInfo> models() const override {
         std::vector<ModelInfo> infos;
         for (const LearningModel& model : learning_models()) infos.push_back(model.info());
@@ -18,6 +20,7 @@ public:
     }
 
     Names default_models() const override { return {"softmax", "matching", "unchosen"}; }
+    Names main_parameters() const override { return {"alpha", "gamma", "beta"}; }
 
     Fits fit(const Dataset& data, const Names& models, const Work& work) const override {
         Fits fits(data.people.size());
@@ -42,10 +45,17 @@ public:
         return bandit::outcomes(data, person);
     }
 
-    Names analysed_columns() const override {
-        return {"choice", "reward", "adjusted_reward", "optimal", "rt_ms", "decks", "reward_min", "reward_max"};
+    Findings pool(const Dataset& data, const Names& models, const Work& work) const override {
+        return pooled(data, models, work);
     }
 
+    std::vector<Exhibit> regressors(const Dataset& data, const Fits& fits) const override {
+        return {bandit::regressors(data, fits)};
+    }
+};
+
+class BanditReporting : public Reporting {
+public:
     Findings analyse(const Dataset& data, const Fits& fits, const Work& work) const override {
         Findings findings = behaviour(data);
         findings.append(choice_rules(data, fits, work));
@@ -53,13 +63,6 @@ public:
             findings.sections.push_back(std::move(predicted));
         findings.append(by_person(data, fits));
         return findings;
-    }
-
-    Findings pool(const Dataset& data, const Names& models, const Work& work) const override {
-        return pooled(data, models, work);
-    }
-    std::vector<Exhibit> regressors(const Dataset& data, const Fits& fits) const override {
-        return {bandit::regressors(data, fits)};
     }
 
     Figure portrait(const Dataset& data, const Person& person, std::span<const Fit> fits,
@@ -75,14 +78,22 @@ public:
     }
     Names methods(const Dataset& data) const override { return bandit::methods(data); }
 
+    Table for_hbayesdm(const Dataset& data) const override { return hbayesdm_table(data); }
+};
+
+class BanditImporting : public Importing {
+public:
     std::vector<Role> roles() const override { return file_roles(); }
     void adopt(Import& import) const override { adopt_trials(import); }
-    Table for_hbayesdm(const Dataset& data) const override { return hbayesdm_table(data); }
+    Options flags() const override { return file_flags(); }
     Names refit_settings() const override { return {"scale", "fit"}; }
 };
 
 }  // namespace
 
-std::unique_ptr<Experiment> experiment() { return std::make_unique<Bandit>(); }
+Experiment experiment() {
+    return {task_type<Design, Record>("bandit", stimulus_version), std::make_shared<BanditFitting>(),
+            std::make_shared<BanditImporting>(), std::make_shared<BanditReporting>()};
+}
 
 }  // namespace stakes::bandit

@@ -14,6 +14,8 @@ namespace stakes::bandit {
 namespace {
 
 constexpr int most_decks = 256;
+constexpr const char* range_flag = "--reward-range";
+constexpr const char* decks_flag = "--decks";
 
 void put(Table& table, Column column) {
     std::erase_if(table.columns, [&](const Column& old) { return old.name == column.name; });
@@ -36,7 +38,7 @@ void net_gains_and_losses(Import& import) {
 }
 
 bool decks_are_stated(const Import& import) {
-    return import.options->decks > 0 || import.data.trials.find("decks") != nullptr;
+    return !import.options->given(decks_flag).empty() || import.data.trials.find("decks") != nullptr;
 }
 
 // Returns the number of trials with a choice.
@@ -167,7 +169,7 @@ void check_optimal(const Import& import) {
 
 void settle_ranges(Import& import) {
     Dataset& data = import.data;
-    const Numbers& given = import.options->reward_range;
+    const Numbers given = import.options->given(range_flag);
     if (!given.empty() && given[0] >= given[1]) refuse("--reward-range: the minimum must be below the maximum");
     const Column& reward = data.trials["reward"];
     const Column* stated_least = data.trials.find("reward_min");
@@ -210,7 +212,7 @@ void settle_ranges(Import& import) {
     Names spans;
     for (const auto& [condition, from, to] : different)
         spans.push_back(
-            fmt::format("{} to {}{}", from, to, seen.size() > 1 ? " in " + data.conditions[condition] : ""));
+            fmt::format("{} to {}{}", from, to, seen.size() > 1 ? " in " + data.condition_label(condition) : ""));
     import.notes.push_back(fmt::format("The reward range is {}, {}.", some_of(spans),
                                        !given.empty() ? "as given"
                                        : stated_least != nullptr && stated_most != nullptr
@@ -224,19 +226,20 @@ void settle_decks(Import& import) {
     Dataset& data = import.data;
     const Column& choice = data.trials["choice"];
     const Column* stated = data.trials.find("decks");
+    const Numbers given = import.options->given(decks_flag);
     Column decks("decks");
     decks.reserve(choice.size());
     for (const Person& person : data.people) {
-        int count = import.options->decks > 0 ? import.options->decks : static_cast<int>(choice.levels().size());
+        int count = given.empty() ? static_cast<int>(choice.levels().size()) : static_cast<int>(given[0]);
         std::vector<bool> chosen(choice.levels().size());
         each_draw(data, person, [&](std::size_t row) {
-            if (stated != nullptr && !stated->empty(row) && import.options->decks == 0)
+            if (stated != nullptr && !stated->empty(row) && given.empty())
                 count = static_cast<int>(std::clamp(stated->number(row), 0.0, 1e6));
             chosen[choice.level(row)] = true;
         });
         if (const auto seen = std::ranges::count(chosen, true); seen > count || count > most_decks) {
             refuse("{}: {} chose from {} decks, but {} are stated (the limit is {})", import.place(person.first),
-                   person.id, seen, count, most_decks);
+                   person.label(), seen, count, most_decks);
         }
         for (std::size_t left = person.count; left > 0; --left) decks.add(count);
     }
@@ -260,6 +263,16 @@ std::vector<Role> file_roles() {
             {"decks"},
             {"adjusted_reward"},
             {"optimal"}};
+}
+
+Options file_flags() {
+    return {{.name = range_flag, .help = "MIN MAX: the lowest and highest possible reward", .count = 2},
+            {.name = decks_flag,
+             .help = "How many decks there were, if some are rare or never chosen",
+             .min = 1,
+             .max = most_decks,
+             .count = 1,
+             .whole = true}};
 }
 
 void adopt_trials(Import& import) {

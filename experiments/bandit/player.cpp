@@ -1,5 +1,6 @@
 #include "experiments/bandit/player.hpp"
 
+#include "engine/analysis/fitting.hpp"
 #include "engine/core/error.hpp"
 #include "experiments/bandit/fitting/trajectory.hpp"
 #include "experiments/bandit/trial.hpp"
@@ -39,7 +40,8 @@ Estimates draw_learner(const Design& design, const LearningModel& model, const E
     setting.settings = {.start = design.fit.start, .start_value = design.fit.start_value};
     setting.draws.resize(1);
     const Space space(model, setting);
-    if (!space.obstacle().empty()) refuse("{} cannot play this task: {}", model.name, space.obstacle());
+    if (const auto obstacle = space.obstacle())
+        throw CannotPlay(fmt::format("{} cannot play this task: {}", model.name, *obstacle));
     Estimates drawn;
     const auto settle = [&](const std::string& name, double usual, double least, double most) {
         const double value = find_estimate(given, name) != nullptr ? value_of(given, name) : usual;
@@ -81,9 +83,11 @@ int Chooser::choose(Random& random) {
     for (int deck = 0; learner_ && deck < setting_.decks; ++deck) preferences_[deck] = learner_->preference(deck);
     choice_probabilities(preferences_, gamma_, Space(*model_, setting_).ratio_unit(), probabilities_, 0);
     double left = random.uniform();
-    int deck = 0;
-    while (deck + 1 < setting_.decks && (left -= probabilities_[deck]) > 0) ++deck;
-    return deck;
+    for (int deck = 0; deck + 1 < setting_.decks; ++deck) {
+        left -= probabilities_[deck];
+        if (left <= 0) return deck;
+    }
+    return setting_.decks - 1;
 }
 
 void Chooser::learn(int deck, double points) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/core/random.hpp"
+#include "experiments/bandit/record.hpp"
 #include "experiments/bandit/schedule.hpp"
 #include "experiments/bandit/trial.hpp"
 #include "stimuli/page.hpp"
@@ -54,11 +55,11 @@ public:
             pages_ += announced_ ? 0 : 1;
             return;
         }
+        const auto record = attempt.as<Record>();
         Tally& tally = attempt.phase == phase::main ? main_ : practice_;
         ++tally.drawn;
-        tally.total += attempt.record.at(column::adjusted_reward).number();
-        if (attempt.phase == phase::main)
-            ++draws_.at(layout_.deck_at.at(attempt.record.at(column::position).integer() - 1));
+        tally.total += record.adjusted_reward;
+        if (attempt.phase == phase::main) ++draws_.at(layout_.deck_at.at(record.position - 1));
         if (attempt.phase != phase::main && practice_.drawn == design_->practice_trials) announced_ = false;
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "experiments/bandit/record.hpp"
 #include "stimuli/cards.hpp"
 #include "stimuli/meter.hpp"
 #include "stimuli/palette.hpp"
@@ -11,27 +12,13 @@ namespace {
 
 constexpr int half_turn_frames = 6;
 
-}  // namespace
-
-const TaskType& task_type() {
-    static const TaskType type{
-        "bandit",
-        {{"choice", Type::text, "The deck drawn from"},
-         {"side", Type::text, "Where that deck lay: left, middle or right"},
-         {"position", Type::integer, "Its place on the screen, in reading order from 1"},
-         {"reward", Type::real, "The card, as shown", "points"},
-         {"adjusted_reward", Type::real, "The card, without the condition's scale and shift", "points"},
-         {"total", Type::real, "The running total after this card, as shown", "points"},
-         {"optimal", Type::integer, "1 if no other deck was a better choice"},
-         {"rt_ms", Type::real, "From the decks' first frame on the screen to the press", "ms"},
-         {"decks", Type::integer, "The number of decks on offer"},
-         {"reward_min", Type::real, "The lowest card of the condition's range", "points"},
-         {"reward_max", Type::real, "The highest card of the condition's range", "points"},
-         {"onset_ns", Type::integer, "When the decks' first frame appeared, on the steady clock", "ns"},
-         {"press_ns", Type::integer, "When the key went down, on the steady clock", "ns"}},
-        []() -> std::unique_ptr<Task> { return std::make_unique<Design>(); }};
-    return type;
+Side side_of(int position, int count) {
+    const float from_middle = deck_box(position, count).centre.x - deck_box(0, 1).centre.x;
+    if (std::abs(from_middle) <= 1) return Side::middle;
+    return from_middle < 0 ? Side::left : Side::right;
 }
+
+}  // namespace
 
 int Trial::position_of(const Press& press) const {
     const std::vector<Key>& keys = setup_.layout->keys;
@@ -39,7 +26,7 @@ int Trial::position_of(const Press& press) const {
     const bool own_buttons = std::ranges::any_of(keys, is_button);
     for (int position = 0; position < count; ++position) {
         if (press.key == keys[position] || (!own_buttons && press.key == button_key(position))) return position;
-        if (wants(press.key) && deck_box(position, count).contains(press.at)) return position;
+        if (wants(press.key) && press.target == position + 1) return position;
     }
     return -1;
 }
@@ -57,7 +44,6 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
         return true;
     }
     // The face waits for the commit, so that no crash can make anyone draw a card that they have seen.
-
     if (face_frame_ == never && frame_ >= wake() && !tick.situation.unsaved) face_frame_ = frame_;
     return face_frame_ == never || frame_ < wake();
 }
@@ -76,15 +62,20 @@ void Trial::choose(const Press& press, Attempt& attempt) {
     const int deck = setup_.layout->deck_at[chosen_];
     const Card card = setup_.draw(deck);
     card_ = card.adjusted;
-    const float from_middle = deck_box(chosen_, count).centre.x - deck_box(0, 1).centre.x;
     attempt.accept(press);
-    attempt.conclude({design.decks[deck].name,
-                      from_middle < -1  ? "left"
-                      : from_middle > 1 ? "right"
-                                        : "middle",
-                      chosen_ + 1, design.shown(card_), card_, design.shown(setup_.total + card_, trial), card.optimal,
-                      to_ms(press.time_ns - window_.onset_ns()), count, design.shown(design.reward_min),
-                      design.shown(design.reward_max), window_.onset_ns(), press.time_ns});
+    attempt.conclude(Record{.choice = design.decks[deck].name,
+                            .side = side_of(chosen_, count),
+                            .position = chosen_ + 1,
+                            .reward = design.shown(card_),
+                            .adjusted_reward = card_,
+                            .total = design.shown(setup_.total + card_, trial),
+                            .optimal = card.optimal,
+                            .rt_ms = to_ms(press.time_ns - window_.onset_ns()),
+                            .decks = count,
+                            .reward_min = design.shown(design.reward_min),
+                            .reward_max = design.shown(design.reward_max),
+                            .onset_ns = window_.onset_ns(),
+                            .press_ns = press.time_ns});
 }
 
 float Trial::turn() const {

@@ -4,26 +4,6 @@
 
 namespace stakes::bandit {
 
-namespace column {
-enum Index {
-    choice,
-    side,
-    position,
-    reward,
-    adjusted_reward,
-    total,
-    optimal,
-    rt_ms,
-    decks,
-    reward_min,
-    reward_max,
-    onset_ns,
-    press_ns
-};
-}
-
-const TaskType& task_type();
-
 // What stands between two draws.
 struct Layout {
     std::vector<int> deck_at;  // by position, from the left
@@ -33,7 +13,7 @@ struct Layout {
 
 struct Card {
     double adjusted = 0;
-    Value optimal;
+    std::optional<bool> optimal;
 };
 
 // One draw: wait for a choice, turn the card, and leave it face up for a moment.

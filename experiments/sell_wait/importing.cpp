@@ -136,7 +136,7 @@ void adopt_trials(Import& import) {
             const Sample levels = distinct(data.numbers(person, name));
             if (levels.size() > most_levels)
                 refuse("{}: {} has {} different values of {}, and the limit is {}", import.place(person.first),
-                       person.id, levels.size(), name, most_levels);
+                       person.label(), levels.size(), name, most_levels);
             if (name == std::string_view("cost")) all_costs.insert(all_costs.end(), levels.begin(), levels.end());
         }
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
+
 #include "engine/model/statistics.hpp"
 #include "experiments/sell_wait/presentation.hpp"
 #include "experiments/sell_wait/record.hpp"
@@ -43,16 +45,16 @@ public:
         if (!press || !dots_.gone_ns()) return true;
         const bool left = press->key == keys_[0] || (press->key != keys_[1] && press->key == button_key(0));
         right_ = left == (design_->direction(good_) < 0);
-        Row record(task_type().columns.size());
-        record[column::first_state] = state_name(good_);
-        record[column::coherence] = coherence_;
-        record[column::sale_state] = state_name(good_ == right_);
-        record[column::rt_ms] = to_ms(press->time_ns - window_.onset_ns());
-        record[column::dropped_frames] = dots_.dropped_frames(attempt);
-        record[column::onset_ns] = window_.onset_ns();
-        record[column::press_ns] = press->time_ns;
+        Record record;
+        record.first_state = market_state(good_);
+        record.coherence = coherence_;
+        record.sale_state = market_state(good_ == right_);
+        record.rt_ms = to_ms(press->time_ns - window_.onset_ns());
+        record.dropped_frames = dots_.dropped_frames(attempt);
+        record.onset_ns = window_.onset_ns();
+        record.press_ns = press->time_ns;
         attempt.accept(*press);
-        attempt.conclude(std::move(record));
+        attempt.conclude(record);
         until_ = frame_ + feedback_frames;
         return true;
     }
@@ -113,11 +115,32 @@ std::unique_ptr<Step> MotionBlock::next(int step) const {
 
 // Two down, one up.
 void MotionBlock::add(const Attempt& attempt) {
-    levels_.push_back(attempt.record.at(column::coherence).number());
-    const bool right = attempt.record[column::first_state] == attempt.record[column::sale_state];
+    const auto record = attempt.as<Record>();
+    levels_.push_back(record.coherence);
+    const bool right = record.sale_state == record.first_state;
     run_of_right_ = right ? run_of_right_ + 1 : 0;
     if (right && run_of_right_ % 2 != 0) return;
     staircase_ = std::clamp(right ? staircase_ / staircase_step : staircase_ * staircase_step, 0.01, 1.0);
+}
+
+QualityCheck motion_accuracy(std::span<const Attempt> records) {
+    constexpr double least_share = 0.7;
+    Sample coherences;
+    Sample right;
+    for (const Attempt& attempt : records) {
+        if (attempt.phase != motion_check || attempt.outcome != outcome::finished) continue;
+        const auto record = attempt.as<Record>();
+        coherences.push_back(record.coherence);
+        right.push_back(record.sale_state == record.first_state ? 1 : 0);
+    }
+    const double middle = mean(coherences) - 1e-9;  // so that rounding cannot put equal coherences below their mean
+    for (std::size_t at = 0; at < right.size(); ++at) {
+        if (coherences[at] < middle) right[at] = missing;
+    }
+    QualityCheck check{"motion_correct", mean(right)};
+    if (check.value < least_share)
+        check.flag = fmt::format("saw the motion on only {} of checks", percent(check.value));
+    return check;
 }
 
 double MotionBlock::coherence(double designed) const {

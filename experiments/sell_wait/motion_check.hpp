@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/reporting.hpp"
 #include "experiments/sell_wait/design.hpp"
 
 namespace stakes::sell_wait {
@@ -28,5 +29,8 @@ private:
     double staircase_;
     int run_of_right_ = 0;
 };
+
+// The share of right judgements in the easier half of a motion check.
+QualityCheck motion_accuracy(std::span<const Attempt> records);
 
 }  // namespace stakes::sell_wait

@@ -9,6 +9,19 @@
 namespace stakes::sell_wait {
 namespace {
 
+// What simulated people are drawn from, evenly.
+struct UsualRange {
+    double low;
+    double high;
+};
+
+constexpr UsualRange usual_threshold{1, 3};
+constexpr UsualRange usual_leak{0.03, 0.2};
+constexpr UsualRange sigma_factor{0.75, 1.3};  // times usual_sigma()
+constexpr UsualRange usual_delay{10, 25};      // frames
+constexpr UsualRange usual_lapse{0.005, 0.04};
+constexpr double sigma_at_full_coherence = 0.8;
+
 class Trader : public Player {
 public:
     Trader(const Design& design, const Family& family, Estimates parameters, const Random& random)
@@ -30,23 +43,34 @@ public:
     }
 
 private:
-    int draw_sale(const Item& item) {
-        const auto& blend = blends_[std::ranges::find(coherences_, item.coherence) - coherences_.begin()];
+    // The chance that the blend of agents sells on this frame or later.
+    double unsold_until(int frame, const Item& item) const {
+        const auto level = std::ranges::find(coherences_, item.coherence) - coherences_.begin();
         const double cost = design_->model_cost(item.cost);
-        const double drawn = random_.uniform();
-        int low = 1;
-        for (int high = design_->market.frames; low < high;) {
-            const int middle = (low + high + 1) / 2;
-            double unsold = 0;
-            for (const Family::Part& part : blend) {
-                float chance = 0;
-                family_->table.unsold(family_->agent(part.shape_index, part.sigma_node, cost), item.good_first,
-                                      item.switch_frame, middle, {&chance, 1});
-                unsold += part.weight * chance;
-            }
-            (unsold >= drawn ? low : high) = unsold >= drawn ? middle : middle - 1;
+        double unsold = 0;
+        for (const Family::Part& part : blends_[level]) {
+            const std::size_t agent = family_->agent(part.shape_index, part.sigma_node, cost);
+            float chance = 0;
+            family_->table.unsold(agent, item.good_first, item.switch_frame, frame, {&chance, 1});
+            unsold += part.weight * chance;
         }
-        return low;
+        return unsold;
+    }
+
+    // By bisection: the last frame whose chance of being reached is at least a uniform draw.
+    int draw_sale(const Item& item) {
+        const double drawn = random_.uniform();
+        int earliest = 1;
+        int latest = design_->market.frames;
+        while (earliest < latest) {
+            const int middle = (earliest + latest + 1) / 2;
+            if (unsold_until(middle, item) >= drawn) {
+                earliest = middle;
+            } else {
+                latest = middle - 1;
+            }
+        }
+        return earliest;
     }
 
     const Design* design_;
@@ -59,19 +83,22 @@ private:
 
 }  // namespace
 
-double usual_sigma(double coherence) { return std::clamp(0.8 / coherence, 1.0, 12.0); }
+double usual_sigma(double coherence) {
+    return std::clamp(sigma_at_full_coherence / coherence, least_sigma, most_sigma);
+}
 
 int with_motor_noise(int frame, int frames, const Estimates& parameters, Random& random) {
     const double delay = value_of(parameters, "delay");
     if (std::isnan(delay)) return frame;
     if (random.uniform() < value_of(parameters, "lapse")) return random.between(1, frames);
-    return std::min(frames, frame + std::max(0, static_cast<int>(std::lround(delay + delay_sd * random.normal()))));
+    const auto drawn_delay = static_cast<int>(std::lround(delay + delay_sd * random.normal()));
+    return std::min(frames, frame + std::max(0, drawn_delay));
 }
 
 Estimates draw_trader(const Design& design, const ModelInfo& model, const Estimates& given, Random& random) {
     Estimates drawn;
-    const auto settle = [&](const std::string& name, double low, double high, double least, double most) {
-        const double usual = std::clamp(random.uniform(low, high), least, most);
+    const auto settle = [&](const std::string& name, UsualRange range, double least, double most) {
+        const double usual = std::clamp(random.uniform(range.low, range.high), least, most);
         const double value = find_estimate(given, name) != nullptr ? value_of(given, name) : usual;
         if (index_of(model.parameters, name) < 0) return;
         if (value < least || value > most)
@@ -80,16 +107,20 @@ Estimates draw_trader(const Design& design, const ModelInfo& model, const Estima
     };
     const ParameterGrid lambda = lambda_grid(design.market);
     const std::vector<ParameterGrid> rival = accumulator_grids();
-    settle("lambda", lambda.least, lambda.most, lambda.least, lambda.most);
-    settle("threshold", 1, 3, rival[0].least, rival[0].most);
-    settle("leak", 0.03, 0.2, rival[1].least, rival[1].most);
+    const ParameterGrid& threshold = rival[0];
+    const ParameterGrid& leak = rival[1];
+    settle("lambda", {lambda.least, lambda.most}, lambda.least, lambda.most);
+    settle("threshold", usual_threshold, threshold.least, threshold.most);
+    settle("leak", usual_leak, leak.least, leak.most);
     const Layout layout = layout_of(design);
     const Sample coherences = distinct(design.coherences);
-    for (int level = 0; level < layout.levels; ++level)
-        settle(layout.sigma_name(level), 0.75 * usual_sigma(coherences[level]), 1.3 * usual_sigma(coherences[level]), 1,
-               12);
-    settle("delay", 10, 25, 0, most_delay);
-    settle("lapse", 0.005, 0.04, 0, most_lapse);
+    for (int level = 0; level < layout.levels; ++level) {
+        const double sigma = usual_sigma(coherences[level]);
+        settle(layout.sigma_name(level), {sigma_factor.low * sigma, sigma_factor.high * sigma}, least_sigma,
+               most_sigma);
+    }
+    settle("delay", usual_delay, 0, most_delay);
+    settle("lapse", usual_lapse, 0, most_lapse);
     return drawn;
 }
 

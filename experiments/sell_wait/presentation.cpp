@@ -29,6 +29,7 @@ void DotPresentation::step(const Tick& tick, int direction, Attempt& attempt) {
 }
 
 void DotPresentation::draw_fixation(Scene& scene) const {
+    scene.present("fixation");
     const float length = apparatus_->points(0.4);
     const float width = apparatus_->points(0.06);
     scene.boxes.push_back({{}, length, width, 0, palette::loss});
@@ -80,9 +81,9 @@ int DotPresentation::dropped_frames(const Attempt& attempt) const {
     return static_cast<int>(std::min<std::int64_t>(dropped, never));
 }
 
-Value DotPresentation::onset_ns(const Attempt& attempt) {
+std::optional<Nanoseconds> DotPresentation::onset_ns(const Attempt& attempt) {
     const auto first = std::ranges::find_if(attempt.frames, [](const ShownFrame& frame) { return frame.flip.shown(); });
-    return first == attempt.frames.end() ? Value() : first->flip.time_ns;
+    return first == attempt.frames.end() ? std::nullopt : std::optional(first->flip.time_ns);
 }
 
 }  // namespace stakes::sell_wait

@@ -4,8 +4,8 @@
 
 namespace stakes::sell_wait {
 
-// One showing of the dots: still at first, then moving from `onset`, with a log of when each frame was really seen.
-// Frames of the step count from 0, and frames of motion from 1.
+// One presentation of the dots: still at first, then moving from `onset`, with a log of when each frame was really
+// seen. Frames of the step count from 0, and frames of motion from 1.
 class DotPresentation {
 public:
     DotPresentation(const Design& design, const Apparatus& apparatus, double coherence, int still_from, int onset,
@@ -28,7 +28,7 @@ public:
     // The frame of motion on the screen at that time: 0 if none was yet.
     int on_screen(Nanoseconds time_ns, const Attempt& attempt) const;
     int dropped_frames(const Attempt& attempt) const;
-    static Value onset_ns(const Attempt& attempt);
+    static std::optional<Nanoseconds> onset_ns(const Attempt& attempt);
 
 private:
     const Apparatus* apparatus_;

@@ -64,8 +64,11 @@ public:
         if (item.block == 0) return;
         if (attempt.outcome == abandoned) return put_back();
         // A trial that is to be repeated still pays: the participant has seen its payoff.
-        total_ = attempt.record.at(column::total).number();
-        if (attempt.outcome != repeated) return void(++finished_);
+        total_ = attempt.as<Record>().total;
+        if (attempt.outcome != repeated) {
+            ++finished_;
+            return;
+        }
         repeated_[item.number] = true;
         put_back();
     }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "experiments/sell_wait/record.hpp"
 #include "stimuli/palette.hpp"
 
 namespace stakes::sell_wait {
@@ -77,12 +76,14 @@ int Trial::wake() const {
     return frame_ < dots_.onset() ? dots_.onset() : dots_.end();
 }
 
-Row Trial::planned_record() const {
+Record Trial::planned_record() const {
     const Item& planned = item();
-    Row record{planned.block,     planned.number, state_name(planned.good_first),
-               planned.coherence, planned.cost,   planned.switch_frame};
-    record.resize(task_type().columns.size());
-    return record;
+    return {.block = planned.block,
+            .item = planned.number,
+            .first_state = market_state(planned.good_first),
+            .coherence = planned.coherence,
+            .cost = planned.cost,
+            .switch_frame = planned.switch_frame};
 }
 
 // Someone who has watched part of a trial would know it if it came again at once, so it goes to the end of its block.
@@ -96,29 +97,28 @@ void Trial::settle(Attempt& attempt) {
     const auto gone_ns = dots_.gone_ns();
     forced_ = !press_ || (gone_ns && press_->time_ns >= *gone_ns);
     sale_frame_ = forced_ ? design.market.frames : dots_.on_screen(press_->time_ns, attempt);
-    Row record = planned_record();
-    if (!forced_) record[column::press_ns] = press_->time_ns;
+    Record record = planned_record();
+    if (!forced_) record.press_ns = press_->time_ns;
     if (sale_frame_ <= 0) {
-        attempt.conclude(std::move(record), too_early);
+        attempt.conclude(record, too_early);
         return enter(State::too_early, too_early_frames);
     }
     const bool good = Market::is_good(planned.good_first, planned.switch_frame, sale_frame_);
     const double payoff = design.market.payoff(good, sale_frame_, planned.cost);
     const int dropped = dots_.dropped_frames(attempt);
     const bool damaged = dropped > 0 || lost_focus_;
-    record[column::sale_frame] = sale_frame_;
-    record[column::sale_state] = state_name(good);
-    record[column::forced] = forced_;
-    record[column::payoff] = payoff;
-    record[column::total] = setup_.total + payoff;
-    record[column::dropped_frames] = dropped;
-    record[column::lost_focus] = lost_focus_;
-    record[column::excluded] = damaged && design.damaged_trials == "exclude";
-    record[column::onset_ns] = DotPresentation::onset_ns(attempt);
+    record.sale_frame = sale_frame_;
+    record.sale_state = market_state(good);
+    record.forced = forced_;
+    record.payoff = payoff;
+    record.total = setup_.total + payoff;
+    record.dropped_frames = dropped;
+    record.lost_focus = lost_focus_;
+    record.excluded = damaged && design.damaged_trials == "exclude";
+    record.onset_ns = DotPresentation::onset_ns(attempt);
     if (!forced_) attempt.accept(*press_);
-    if (!forced_ && !record[column::onset_ns].empty())
-        record[column::rt_ms] = to_ms(press_->time_ns - record[column::onset_ns].whole());
-    attempt.conclude(std::move(record), damaged && setup_.may_repeat ? repeated : outcome::finished);
+    if (!forced_ && record.onset_ns) record.rt_ms = to_ms(press_->time_ns - *record.onset_ns);
+    attempt.conclude(record, damaged && setup_.may_repeat ? repeated : outcome::finished);
     enter(State::saving, dots_.end() + feedback_delay - frame_);
 }
 

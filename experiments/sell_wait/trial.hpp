@@ -2,6 +2,7 @@
 
 #include "experiments/sell_wait/plan.hpp"
 #include "experiments/sell_wait/presentation.hpp"
+#include "experiments/sell_wait/record.hpp"
 
 namespace stakes::sell_wait {
 
@@ -36,7 +37,7 @@ public:
 private:
     enum class State { running, saving, feedback, too_early, pause };
 
-    Row planned_record() const;
+    Record planned_record() const;
     void settle(Attempt& attempt);
     void enter(State state, int frames);
     void draw_feedback(Scene& scene) const;

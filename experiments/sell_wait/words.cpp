@@ -10,7 +10,7 @@ void Words::describe(SettingVisitor& visitor) {
         visitor.field(wording(name, help), &words);
         if (words.size() != count) visitor.object(name, fmt::format("needs exactly {} items", count));
     };
-    visitor.field(wording("instructions", "Pages before the task. {money} is what 100 points pay.", facts),
+    visitor.field(pages("instructions", "Pages before the task. {money} is what 100 points pay.", facts),
                   &instructions);
     visitor.field(wording("equal_time", "A further page, if equal_time is true.", facts), &equal_time);
     visitor.field(wording("before_practice", "The page before the practice.", facts), &before_practice);

@@ -1,4 +1,5 @@
 
+#include "engine/analysis/fit_table.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/process.hpp"
 
@@ -36,6 +37,56 @@ TEST_CASE("each folder includes only what docs/architecture.md allows it") {
         }
     }
     CHECK(includes > 300);
+}
+
+// The product's source files outside experiments/, by their path from the root.
+std::map<std::string, std::string> shared_sources() {
+    std::map<std::string, std::string> sources;
+    for (const char* top : {"app", "engine"}) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(STAKES_SOURCE) / top)) {
+            if (entry.is_regular_file())
+                sources[entry.path().lexically_relative(STAKES_SOURCE).string()] = contents(entry);
+        }
+    }
+    return sources;
+}
+
+TEST_CASE("nothing in app or engine names a task, its columns, models, parameters or flags") {
+    // The engine has columns and words of its own by these names.
+    const Names shared{"excluded", "position", "guessing"};
+    Names words{"deck", "sell/wait"};
+    Names literals;
+    for (const Experiment& experiment : lab().experiments()) {
+        words.push_back(experiment.type.name);
+        add_missing(literals, names_of(experiment.type.columns + experiment.type.frame_column));
+        add_missing(literals, names_of(experiment.models()));
+        add_missing(literals, parameter_names(experiment.models()));
+        add_missing(literals, names_of(experiment.importing->flags()));
+    }
+    for (const std::string& name : literals) {
+        if (index_of(shared, name) >= 0) continue;
+        words.push_back('"' + name + '"');
+        if (has(name, "_")) words.insert(words.end(), {' ' + name + ',', ' ' + name + " FROM"});  // in SQL
+    }
+    for (const auto& [file, text] : shared_sources()) {
+        for (const std::string& word : words) CHECK_MESSAGE(!has(text, word), fmt::format("{} names {}", file, word));
+    }
+}
+
+TEST_CASE("each header that is slow to compile is included by one library") {
+    const std::map<std::string, std::string> homes{{"<CLI/", "app/cli/"},
+                                                   {"<nlohmann/", "engine/table/"},
+                                                   {"<Eigen/", "engine/model/"},
+                                                   {"<boost/math/", "engine/model/"},
+                                                   {"<toml++/", "engine/study/"}};
+    std::map<std::string, std::string> sources = shared_sources();
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(STAKES_SOURCE "/experiments")) {
+        if (entry.is_regular_file()) sources[entry.path().string()] = contents(entry);
+    }
+    for (const auto& [file, text] : sources) {
+        for (const auto& [header, home] : homes)
+            CHECK_MESSAGE((!has(text, header) || (file.starts_with(home))), file, " includes ", header);
+    }
 }
 
 TEST_CASE("the settings page is what the program prints") {

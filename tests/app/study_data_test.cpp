@@ -3,6 +3,7 @@
 #include "app/lab/enrolment.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/presets.hpp"
+#include "app/lab/selection.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
 #include "tests/support/process.hpp"
@@ -68,6 +69,63 @@ TEST_CASE("a reused ID is refused with the ways forward, and a stopped session f
           15);
 }
 
+TEST_CASE("an ID that reads like a visit is its own person, in the study and in its export") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", two_conditions);
+    play_one(study, "a");
+    play_one(study, "a", never, true);
+    play_one(study, "a (visit 2)");
+    play_one(study, "b (visit 3)");
+    REQUIRE(run_stakes({"export", study, "--include", "repeats", "--out", scratch / "csv"}).status == 0);
+    const std::vector<Path> exported{scratch / "csv/bandit_trials.csv"};
+    Store store = lab().open(study, Store::Access::read);
+    for (const Selection& selection :
+         {select_sessions(lab(), store, {.include = {"repeats"}}), select_files(lab(), exported, {}, {})}) {
+        std::vector<Row> people;
+        for (const Person& person : selection.datasets[0].people) people.push_back({person.participant, person.visit});
+        CHECK(people == std::vector<Row>{{"a", 1}, {"a", 2}, {"a (visit 2)", 1}, {"b (visit 3)", 1}});
+        CHECK(selection.datasets[0].individuals() == 3);
+    }
+    CHECK(run_stakes({"fit", exported[0], "--format", "csv"}).out ==
+          run_stakes({"fit", study, "--include", "repeats", "--format", "csv"}).out);
+}
+
+TEST_CASE("an export of format 1 keeps its visits, and another lab's column called visit is used only if named") {
+    const Scratch scratch;
+    const auto people_in = [&](const std::string& header, const std::string& first, const std::string& second,
+                               const Names& columns) {
+        const std::vector<Path> file{scratch.write(
+            "t.csv", fmt::format("{0},choice,reward\n{1},A,1\n{1},B,2\n{2},A,1\n{2},B,2\n", header, first, second))};
+        const Selection selection = select_files(lab(), file, {.columns = columns}, {});
+        return std::pair(selection.datasets[0].people.size(), selection.datasets[0].individuals());
+    };
+    using Counts = std::pair<std::size_t, std::size_t>;
+    CHECK(people_in("participant,session_kind", "a,real", "a (visit 2),real", {}) == Counts{2, 1});
+    CHECK(people_in("participant", "a", "a (visit 2)", {}) == Counts{2, 2});
+    CHECK(people_in("participant,visit", "a,pre", "a,post", {}) == Counts{1, 1});
+    CHECK(people_in("participant,wave", "a,1", "a,2", {"visit=wave"}) == Counts{2, 1});
+    CHECK_REFUSED(people_in("participant,wave", "a,1", "a,1.5", {"visit=wave"}), "t.csv:4: the visit is 1.5");
+}
+
+TEST_CASE("stored fits come back with their states, and are worded as fresh ones are") {
+    const Scratch scratch;
+    const std::string study =
+        scratch.study("s", replace_all(two_conditions, "practice_trials", "reward_min = -5\npractice_trials"));
+    for (const char* id : {"loyal", "p1", "p2", "p3"}) play_one(study, id);
+    const Names call{"fit", study, "--model", "all"};
+    const std::string fresh = run_stakes(call).out;
+    CHECK(query(study, "SELECT 1 FROM fits").rows() == 4 * 9);
+    CHECK(run_stakes(call).out == fresh);
+    for (const char* part :
+         {"parameters not determined: always chose the same deck", "not applicable: matching needs", "bound"})
+        CHECK_HAS(fresh, part);
+    const Table loyal = query(study, "SELECT state FROM estimates WHERE session = 1");
+    CHECK(loyal["state"].levels() == Names{"undetermined"});
+    // The words in the table are for people, and nothing reads them back.
+    Database(data_file(study), false).script("UPDATE model_fits SET note = 'failed', undetermined = 'alpha'");
+    CHECK(run_stakes(call).out == fresh);
+}
+
 TEST_CASE("editing the study changes no old fit, and different designs are kept apart") {
     const Scratch scratch;
     const std::string study = scratch.study("s", two_conditions);
@@ -108,8 +166,7 @@ TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
         const std::string file = entry.path().filename().string();
         if (!file.ends_with(".csv") || file == "codebook.csv") continue;
         for (const Column& column : parse_csv(contents(entry.path())).columns)
-            CHECK_MESSAGE((has(codebook, file + ',' + column.name + ',') || has(codebook, "any," + column.name + ',')),
-                          file, column.name);
+            CHECK_MESSAGE(has(codebook, file + ',' + column.name + ','), file, column.name);
     }
     CHECK_HAS(contents(scratch / "csv/payments.csv"), "left early,1,");
     const Table theirs = parse_csv(contents(scratch / "hbayesdm/bandit_hbayesdm.txt"));
@@ -138,7 +195,7 @@ TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
         (has(html, "<script") || has(html, "<b>..") || has(html, "http:") || has(html, ">nan") || has(html, " nan")));
     for (const char* part :
          {"&lt;script&gt;", "The declared rules exclude 1 of 5", "After exclusions: Adjusted points",
-          "After exclusions: In random-effects", "100% of draws from one deck", "Values started at the first card",
+          "After exclusions: In random-effects", "100% of choices for one option", "Values started at the first card",
           "measured at 60.00", "Left out as unfinished: 1 session"}) {
         CHECK_HAS(html, part);
     }
@@ -200,6 +257,9 @@ TEST_CASE("mistakes exit with 2, other failures with 1, and with no display the 
         CHECK((ended.status == 2 && ended.out.empty() && ended.err.starts_with("stakes: ")));
     }
     CHECK(run_stakes({"timing"}).status == 1);
+    const auto error = nlohmann::json::parse(run_stakes({"fit", scratch / "s", "--json-messages"}).err);
+    CHECK(error["kind"] == "error");
+    CHECK_HAS(error["text"].get<std::string>(), "has no sessions yet. Record some");
     const Ended demo = run_stakes({});
     CHECK_HAS(demo.err, "There is no display");
     CHECK_HAS(demo.out, "report.html");

@@ -37,8 +37,8 @@ std::string trial_file(const Scratch& scratch, int people, int decks, int trials
                 .data;
         for (const Person& person : data.people) {
             for (std::size_t row = person.first; row < person.first + person.count; ++row) {
-                table.add({models[part] + person.id, data.conditions[person.condition], row - person.first + 1,
-                           data.trials["choice"].value(row), data.trials["reward"].value(row),
+                table.add({models[part] + person.label(), data.condition_label(person.condition),
+                           row - person.first + 1, data.trials["choice"].value(row), data.trials["reward"].value(row),
                            data.trials["reward_min"].value(row), data.trials["reward_max"].value(row)});
             }
         }
@@ -133,7 +133,8 @@ void pooled(const Peers& peers) {
     std::vector<std::array<double, 5>> studies(200);
     parallel_for({}, "", studies.size(), [&](std::size_t index) {
         Random random(index, "study");
-        Dataset data{task.experiment, "bandit", false, {"control"}, {}, Table(task.experiment->analysed_columns())};
+        Dataset data{task.experiment, "bandit", false,
+                     {{"control"}},   {},       Table(task.experiment->type.analysed_columns())};
         Sample truths;
         for (int person = 0; person < 30; ++person) {
             const double alpha = truths.emplace_back(1 / (1 + std::exp(-0.8 * random.normal())));
@@ -147,8 +148,9 @@ void pooled(const Peers& peers) {
             data.people.back().first = data.trials.rows();
             for (std::size_t row = 0; row < own.trials.rows(); ++row) data.trials.add(own.trials.row(row));
         }
-        const std::vector<Exhibit> tables = task.experiment->pool(data, {"softmax"}, Work::serial()).sections[0].tables;
-        const Fits alone = task.experiment->fit(data, {"softmax"}, Work::serial());
+        const std::vector<Exhibit> tables =
+            task.experiment->fitting->pool(data, {"softmax"}, Work::serial()).sections[0].tables;
+        const Fits alone = task.experiment->fitting->fit(data, {"softmax"}, Work::serial());
         const auto covers = [](const Table& table, std::size_t row, double truth) {
             return table["lower"].number(row) <= truth && truth <= table["upper"].number(row) ? 1.0 : 0.0;
         };

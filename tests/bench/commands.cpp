@@ -48,7 +48,7 @@ void time_console(const std::string& study, Timings& timings) {
     time("console: review the design", [&] { review(lab(), *draft.value().study(), {}); });
     time("console: quality flags", [&] {
         Store store = lab().open(study, Store::Access::glance);
-        assess(store, select_sessions(lab(), store, {}).datasets, {});
+        assess(store, select_sessions(lab(), store, {}), {});
     });
     time("console: one person's fits and figure", [&] {
         Store store = lab().open(study, Store::Access::glance);

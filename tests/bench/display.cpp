@@ -194,7 +194,7 @@ void memory(const Peers& /*peers*/) {
     };
     const Study study = lab().load(folder);
     Store store = lab().open(folder, Store::Access::write);
-    DiskRecorder recorder(store, 1, [](const std::string&) {});
+    DiskRecorder recorder(store, 1, [](const Message&) {});
     play(setup_of(study, {}, 2), display, recorder);
 }
 

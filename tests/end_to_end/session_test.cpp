@@ -101,7 +101,7 @@ TEST_CASE("a real session locks to a display whose swaps block, and is refused b
     const Ended too_far = run_stakes({"run", study, "--participant", "p02", "--pilot", "--distance-cm", "300"},
                                      with_own_machine(screen.environment()));
     CHECK(too_far.status == 2);
-    CHECK_HAS(too_far.err, "make the aperture smaller");
+    CHECK_HAS(too_far.err, "the stimulus needs 8.1°, but this window is only 5.2° high");
 }
 
 TEST_CASE("a held key answers once, keys go by position, a click draws, and lost focus and Escape pause") {

@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include "engine/session/forms.hpp"
 #include "engine/session/journal.hpp"
 #include "engine/session/replay.hpp"
 #include "tests/support/check.hpp"
@@ -176,7 +177,7 @@ TEST_CASE("a journal of arbitrary bytes is a mismatch, and no crash") {
     const Study study = study_from(quick_study);
     CHECK(rc::check([&](const std::string& bytes) {
         const std::vector<Attempt> steps{
-            {.step = 1, .task = "bandit", .phase = "main", .trial = 1, .record = {1}, .journal = "\x02" + bytes}};
+            {.step = 1, .task = "bandit", .phase = "main", .trial = 1, .record = {1}, .journal = "\x04" + bytes}};
         RC_ASSERT(!replay(setup_of(study), steps).mismatches.empty());
     }));
 }
@@ -185,8 +186,9 @@ TEST_CASE("the quiz comes after a motion check, and before the page that announc
     const Study study =
         study_from(replace_all(quick_study, "equal_time = false", "motion_check = {mode = \"check\", trials = 8}") +
                    "[[task.quiz]]\nask = \"Well?\"\noptions = [\"Yes\", \"No\"]\ncorrect = 1\n");
-    for (const auto& [version, order] : {std::pair{stimulus_version, "page motion_check page quiz page main"},
-                                         {1, "page quiz motion_check page main"}}) {
+    for (const auto& [version, order] :
+         {std::pair{form_type().stimulus_version, "page motion_check page quiz page main"},
+          {1, "page quiz motion_check page main"}}) {
         FakeDisplay display;
         display.act = [&](const Attempt& attempt, int frame, const Scene&) {
             if (attempt.phase == "motion_check" && frame % 20 == 19) display.press(button_key(0), display.now());
@@ -194,7 +196,7 @@ TEST_CASE("the quiz comes after a motion check, and before the page that announc
         };
         MemoryRecorder recorder;
         SessionSetup setup = setup_of(study);
-        setup.apparatus.version = version;
+        setup.versions = {{"form", version}};
         play(setup, display, recorder);
         Names phases;
         for (const Attempt& step : recorder.steps) {

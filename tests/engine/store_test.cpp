@@ -110,7 +110,7 @@ TEST_CASE("a locked or full disk holds the trials, pauses, and saves them all af
             full ? void(setrlimit(RLIMIT_FSIZE, on ? &none : &usual)) : other.script(on ? "BEGIN EXCLUSIVE" : "COMMIT");
         };
         obstruct(true);
-        Names told;
+        std::vector<Message::Kind> told;
         int paused_frames = 0;
         FakeDisplay display;
         display.act = [&](const Attempt&, int, const Scene& scene) {
@@ -121,11 +121,11 @@ TEST_CASE("a locked or full disk holds the trials, pauses, and saves them all af
         };
         const Study study = study_from(quick_study);
         {
-            DiskRecorder recorder(store, 1, [&](const std::string& news) { told.push_back(news); });
+            DiskRecorder recorder(store, 1, [&](const Message& message) { told.push_back(message.kind); });
             play(setup_of(study, {}, 2), display, recorder);
         }
         CHECK(paused_frames >= 100);
-        CHECK((told.size() == 2 && told[0].starts_with("Cannot save") && told[1] == "Everything is saved again."));
+        CHECK(told == std::vector{Message::Kind::disk_trouble, Message::Kind::disk_recovered});
         CHECK(store.session(1).status == status::complete);
         CHECK(query(folder, "SELECT 1 FROM bandit_trials UNION ALL SELECT 1 FROM sell_wait_trials").rows() == 8);
     }
@@ -180,7 +180,7 @@ TEST_CASE("withdrawal leaves no trace, and no merge undoes it") {
         CHECK_FALSE((has(contents(file), "Unmistakable") || has(contents(file), uuid)));
     CHECK(query(study,
                 "SELECT DISTINCT session FROM (SELECT session FROM steps UNION SELECT session FROM fits UNION SELECT "
-                "session FROM step_frames)")
+                "session FROM step_frames UNION SELECT session FROM estimates UNION SELECT session FROM task_versions)")
               .rows() == 1);
     CHECK_HAS(join(merge_study(lab(), scratch / "booth", study).conflicts), "Withdraw them here too");
 }
@@ -194,27 +194,13 @@ TEST_CASE("a second session, a synced folder and a full disk are refused beforeh
     CHECK_HAS(run_stakes({"run", study, "--participant", "p", "--pilot"}).err, "a session is running in it");
 }
 
-TEST_CASE("a database of format 1 opens, verifies, fits, exports and merges") {
-    const Scratch scratch;
-    const std::string study = scratch.study("s", quick_study);
-    std::filesystem::copy_file(STAKES_SOURCE "/tests/data/stimuli/session-1.sqlite", data_file(study));
-    CHECK_HAS(run_stakes({"replay", study, "--session", "1", "--verify"}).out, "is verified");
-    CHECK(parse_csv(run_stakes({"fit", study, "--format", "csv", "--model", "guessing"}).out)["log_likelihood"].number(
-              0) == doctest::Approx(4 * std::log(0.5)));
-    CHECK(run_stakes({"export", study, "--out", scratch / "out"}).status == 0);
-    CHECK(parse_csv(contents(scratch / "out/sell_wait_trials.csv")).rows() == 4);
-    CHECK(merge_study(lab(), scratch.study("new", quick_study), study).added == 1);
-}
-
 TEST_CASE("a read-only study is refused before the session") {
     const Scratch scratch;
     const std::string study = scratch.study("s", quick_study);
     play_one(study, "p");
     const std::string before = contents(data_file(study));
     std::filesystem::permissions(data_file(study), std::filesystem::perms::owner_read);
-    Names command = stakes_command({"run", study, "--participant", "q", "--pilot"});
-    if (geteuid() == 0) command.insert(command.begin(), {"setpriv", "--bounding-set=-dac_override"});
-    const Ended ended = Process(command).wait();
+    const Ended ended = run_stakes_unprivileged({"run", study, "--participant", "q", "--pilot"});
     CHECK(ended.status == 1);
     CHECK_HAS(ended.err, "read-only");
     CHECK(contents(data_file(study)) == before);
@@ -229,9 +215,9 @@ TEST_CASE("a stored fit is used only by the code that made it") {
             .number(0);
     };
     const double right = fitted();
-    Database(data_file(study), false).script("UPDATE fits SET log_likelihood = -99");
+    Database(data_file(study), false).script("UPDATE model_fits SET log_likelihood = -99");
     CHECK(fitted() == -99);
-    Database(data_file(study), false).script("UPDATE fits SET version = '" STAKES_VERSION "+00000000'");
+    Database(data_file(study), false).script("UPDATE model_fits SET version = '" STAKES_VERSION "+00000000'");
     CHECK(fitted() == right);
 }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/table/csv_reader.hpp"
+#include "engine/table/json.hpp"
 #include "engine/table/writing.hpp"
 #include "tests/support/check.hpp"
 

@@ -47,7 +47,7 @@ TEST_CASE("while dots run, the frame thread allocates nothing and does not wait 
         at_last_frame = allocations;
         return false;
     };
-    DiskRecorder recorder(store, 1, [](const std::string&) {});
+    DiskRecorder recorder(store, 1, [](const Message&) {});
     CHECK(play(setup_of(study, {}, 2), display, recorder).complete);
     CHECK(moving_frames > 100);
     CHECK(allocations > 0);

@@ -182,12 +182,12 @@ TEST_CASE("what the data cannot tell, and what a model cannot fit, is said") {
     Played loyal = someone(1, 2, 40);
     std::ranges::fill(loyal.chosen, 0);
     const Fit fit = fit_model(learning_model("softmax"), loyal.choices());
-    CHECK_HAS(fit.note, "always chose the same deck");
+    CHECK_HAS(fit.note(), "always chose the same deck");
     CHECK(std::isnan(fit.finding("alpha")));
-    CHECK_HAS(fit_model(learning_model("matching"), someone(1, 2, 40).choices(1, -5)).note,
+    CHECK_HAS(fit_model(learning_model("matching"), someone(1, 2, 40).choices(1, -5)).note(),
               "needs a positive reward range");
-    CHECK_HAS(fit_model(learning_model("softmax"), someone(1, 1, 40).choices()).note, "only one deck");
-    CHECK_HAS(fit_model(learning_model("softmax"), someone(1, 2, 40).choices(0, 5)).note, "no width");
+    CHECK_HAS(fit_model(learning_model("softmax"), someone(1, 1, 40).choices()).note(), "only one deck");
+    CHECK_HAS(fit_model(learning_model("softmax"), someone(1, 2, 40).choices(0, 5)).note(), "no width");
 }
 
 TEST_CASE("a study's bounds and start value hold, and a new game starts afresh") {

@@ -163,7 +163,7 @@ TEST_CASE("a failing disk keeps the card hidden behind a notice, until it is sav
 TEST_CASE("a sitting of stimulus version 1, whose cards did not wait for a failing disk, still verifies") {
     const Study study = study_from(quick_study);
     SessionSetup setup = setup_of(study);
-    setup.apparatus.version = 1;
+    setup.versions = {{"form", 1}};
     FakeDisplay display;
     display.act = [&](const Attempt& attempt, int, const Scene&) {
         display.situation.disk_trouble = attempt.step == 1 && !attempt.record.empty();
@@ -175,7 +175,7 @@ TEST_CASE("a sitting of stimulus version 1, whose cards did not wait for a faili
     std::string rewritten;
     JournalWriter writer(rewritten);
     for (JournalReader reader(recorder.steps[0].journal); !reader.empty();) {
-        writer.scene(reader.scene());
+        writer.scene(reader.scene().value_or(0));
         Tick tick;
         reader.tick(tick);
         tick.situation.unsaved = tick.situation.disk_trouble;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/lab/enrolment.hpp"
 #include "engine/core/error.hpp"
 #include "engine/session/forms.hpp"
 #include "engine/store/attempts.hpp"
@@ -57,9 +56,7 @@ std::vector<Attempt> MemoryRecorder::records() const {
 
 std::vector<Attempt> MemoryRecorder::finished(std::string_view task) const {
     std::vector<Attempt> found = records();
-    std::erase_if(found, [&](const Attempt& step) {
-        return step.task != task || step.phase != phase::main || step.outcome != outcome::finished;
-    });
+    std::erase_if(found, [&](const Attempt& step) { return step.task != task || !step.is_finished_trial(); });
     return found;
 }
 
@@ -68,27 +65,31 @@ SessionSetup setup_of(const Study& study, std::span<const Attempt> history, int 
 }
 
 const Value& field(const Attempt& attempt, std::string_view column) {
-    const TaskType& type = attempt.type == "form" ? form_type() : lab().experiment(attempt.type).type();
+    const TaskType& type = attempt.type == "form" ? form_type() : lab().experiment(attempt.type).type;
     return attempt.record.at(index_of(names_of(type.columns), column));
 }
 
 std::int64_t record_session(const Path& folder, const std::string& participant, FakeDisplay& display,
                             const std::string& booth, bool resume, bool again) {
-    Store store = lab().open(folder, Store::Access::write);
+    return record_session(lab(), {folder, participant, "", resume, again}, display, booth);
+}
+
+std::int64_t record_session(const Lab& with, const SessionRequest& request, FakeDisplay& display,
+                            const std::string& booth) {
+    Store store = with.open(request.folder, Store::Access::write);
     const std::vector<Session> sessions = store.sessions();
-    const SessionRequest request{folder, participant, "", resume, again};
     const Session* resumed = session_to_resume(sessions, request);
-    const Study study = resumed != nullptr ? study_from(store.design(resumed->design)) : lab().load(folder);
+    const Study study = resumed != nullptr ? with.stored_design(store, resumed->design) : with.load(request.folder);
     Session session = resumed != nullptr ? *resumed : enrol(study, sessions, request, booth);
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = next_step(store, session.id);
     MemoryRecorder recorder;
-    const Progress progress = play(
-        {&study, {session.condition, session.place}, session.seed, false, {}, history, first_step}, display, recorder);
-    store.database().transaction([&] {
+    const SessionSetup setup{&study, {session.condition, session.place}, session.seed, false, {}, history, first_step};
+    const Progress progress = play(setup, display, recorder);
+    store.write([&] {
         session.design = store.add_design(to_toml(study, Comments::without));
         if (resumed == nullptr) store.add_session(session);
-        add_sitting(store, session.id, first_step, {}, {FrameLock::Verdict::locked, 60}, {}, "fake");
+        add_sitting(store, session.id, setup, {FrameLock::Verdict::locked, 60}, {}, "fake");
         for (const Attempt& step : recorder.steps) save_step(store, session.id, step);
         store.database().execute(
             "UPDATE sessions SET status = ?, trials = ?, pay = ? WHERE id = ?",

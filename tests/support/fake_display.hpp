@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "app/lab/enrolment.hpp"
+#include "app/lab/lab.hpp"
 #include "engine/session/loop.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -59,6 +61,8 @@ SessionSetup setup_of(const Study& study, std::span<const Attempt> history = {},
 const Value& field(const Attempt& attempt, std::string_view column);
 
 // Stores a whole session of a study, as if it had been played on `display`. Returns its id.
+std::int64_t record_session(const Lab& with, const SessionRequest& request, FakeDisplay& display,
+                            const std::string& booth = "booth");
 std::int64_t record_session(const Path& folder, const std::string& participant, FakeDisplay& display,
                             const std::string& booth = "booth", bool resume = false, bool again = false);
 

@@ -76,6 +76,12 @@ Names stakes_command(Names arguments) {
     return arguments;
 }
 
+Ended run_stakes_unprivileged(Names arguments) {
+    Names command = stakes_command(std::move(arguments));
+    if (geteuid() == 0) command.insert(command.begin(), {"setpriv", "--bounding-set=-dac_override"});
+    return Process(command).wait();
+}
+
 Ended run_stakes(Names arguments, const Names& environment) {
     return Process(stakes_command(std::move(arguments)), environment).wait(3600);
 }

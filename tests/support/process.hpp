@@ -36,6 +36,8 @@ private:
 };
 
 Names stakes_command(Names arguments);
+// File permissions bind it even if the tests run as root.
+Ended run_stakes_unprivileged(Names arguments);
 Ended run_stakes(Names arguments, const Names& environment = {});
 
 // Polls until `condition` holds. Returns whether it did in time.

@@ -134,7 +134,7 @@ void play_until(const std::function<bool()>& over, VirtualScreen& screen, const 
     for (const Nanoseconds began = now_ns(); !over() && now_ns() - began < 120 * second_ns; sleep_ms(450)) {
         const Where now = where(study);
         // The dots are left to run out, so that no press can come too early for ever.
-        if (now.complete || now.trial == 0 || now.task == "bandit")
+        if (now.complete || now.trial == 0 || now.task != "sell_wait")
             screen.press(now.complete ? "Escape" : now.trial == 0 ? "space" : now.trial % 3 == 0 ? "j" : "f");
     }
 }

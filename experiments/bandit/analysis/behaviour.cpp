@@ -25,7 +25,7 @@ Table hbayesdm_table(const Dataset& data) {
         const Names decks = names_of(design_of(*person.design).decks);
         const Sample points = data.numbers(person, "adjusted_reward");
         for (std::size_t at = 0; at < person.count; ++at) {
-            table.add({person.id, at + 1, index_of(decks, data.trials["choice"].text(person.first + at)) + 1,
+            table.add({person.label(), at + 1, index_of(decks, data.trials["choice"].text(person.first + at)) + 1,
                        points[at], std::max(0.0, points[at]), std::min(0.0, points[at])});
         }
     }
@@ -37,7 +37,8 @@ Findings behaviour(const Dataset& data) {
     Table table({"participant", "condition", "points", "optimal", "switches"});
     for (const Person& person : data.people) {
         const Estimates& found = people.emplace_back(outcomes(data, person));
-        table.add({person.id, data.conditions[person.condition], found[0].value, found[1].value, found[2].value});
+        table.add(
+            {person.label(), data.condition_label(person.condition), found[0].value, found[1].value, found[2].value});
     }
     Findings findings;
     Section section{"Points and optimal choices"};
@@ -49,7 +50,7 @@ Findings behaviour(const Dataset& data) {
         const std::vector<Sample> samples =
             data.by_condition([&](std::size_t person) { return people[person][index].value; });
         std::string sentence = comparison.add(axis.label, samples);
-        if (!sentence.empty()) figure.panels.push_back(strip_panel("", axis, data.conditions, samples));
+        if (!sentence.empty()) figure.panels.push_back(strip_panel("", axis, data.condition_labels(), samples));
         return sentence;
     };
     findings.headlines.push_back(

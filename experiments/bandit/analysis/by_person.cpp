@@ -96,7 +96,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
             const std::vector<Sample> samples = data.by_condition(value);
             if (!comparison.add(fmt::format("{}: {}", model, name), samples).empty())
                 (is_from_slides(model) ? slides : others)
-                    .panels.push_back(strip_panel(model, axis, data.conditions, samples));
+                    .panels.push_back(strip_panel(model, axis, data.condition_labels(), samples));
         };
         const LearningModel& definition = learning_model(model);
         for (const std::string& name : definition.info().parameters) {
@@ -108,7 +108,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
                 return fit == nullptr ? missing : value_of(fit->estimates, name);
             });
             for (std::size_t at = 0; at < all.size(); ++at)
-                everyone.add({model, name, data.conditions[at], summarise(all[at]).count, quantile(all[at], 0.5),
+                everyone.add({model, name, data.condition_label(at), summarise(all[at]).count, quantile(all[at], 0.5),
                               quantile(all[at], 0.25), quantile(all[at], 0.75)});
             if (per_point && scaled && is_from_slides(model))
                 compare("adjusted gamma", {"gamma (per adjusted point)", 0},
@@ -146,17 +146,17 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
     }
     const Names groups{"beta did not help", "beta helped"};
     Table split({"condition", "group", "n", "mean_optimal", "lower", "upper"});
-    Panel panel{"", {.categories = data.conditions}, {"Share of optimal choices", 0, 1}};
+    Panel panel{"", {.categories = data.condition_labels()}, {"Share of optimal choices", 0, 1}};
     std::vector<Sample> overall(2);
 
     for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
-        counts.add({data.conditions[condition], optimal[0][condition].size() + optimal[1][condition].size(),
+        counts.add({data.condition_label(condition), optimal[0][condition].size() + optimal[1][condition].size(),
                     optimal[1][condition].size(), by_mixture[condition]});
 
         for (const int helped : {0, 1}) {
             const Sample& sample = optimal[helped][condition];
             const Summary summary = summarise(sample);
-            split.add({data.conditions[condition], groups[helped], summary.count, summary.mean, summary.lower,
+            split.add({data.condition_label(condition), groups[helped], summary.count, summary.mean, summary.lower,
                        summary.upper});
             add_strip(panel, condition - 0.22 + 0.44 * helped, sample, helped, 0.55);
             overall[helped].insert(overall[helped].end(), sample.begin(), sample.end());
@@ -171,8 +171,7 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
                               std::move(counts)});
     Comparison comparison(groups);
     if (const std::string sentence = comparison.add("Share of optimal choices", overall); !sentence.empty()) {
-        section.paragraphs.push_back(
-            replace_all(replace_all(sentence, "The conditions", "The groups"), " in beta", " where beta"));
+        section.paragraphs.push_back(sentence);
         section.figures.push_back({"beta_optimal",
                                    "Optimal choices, split by whether beta improved the fit by χ²(1).",
                                    {panel},
@@ -192,7 +191,7 @@ Exhibit verdicts(const Dataset& data, const Fits& fits) {
     for (std::size_t index = 0; index < fits.size(); ++index) {
         const Names best = best_models(fits[index]);
         const NestedTest test = beta_test(fits[index]).value_or(NestedTest{missing, missing, missing});
-        table.add({data.people[index].id, data.conditions[data.people[index].condition],
+        table.add({data.people[index].label(), data.condition_label(data.people[index].condition),
                    (best.size() > 1 ? "tie: " : "") + join(best), finding(fits, index, "softmax", "gamma"),
                    adjusted_gamma(data, fits, index, "softmax"), adjusted_gamma(data, fits, index, "unchosen"),
                    test.chi_squared, test.p, test.p_boundary});
@@ -208,10 +207,10 @@ Exhibit verdicts(const Dataset& data, const Fits& fits) {
 Findings by_person(const Dataset& data, const Fits& fits) {
     Findings findings;
     const Names models = fitted_models(fits);
-    if (models.empty()) return {{"No learning model applies to these data: " + fits[0][0].note + "."}};
+    if (models.empty()) return {{"No learning model applies to these data: " + fits[0][0].note() + "."}};
     for (const Fit& fit : fits[0]) {
         if (index_of(models, fit.model) < 0)
-            findings.headlines.push_back(fmt::format("{} is {}.", fit.model, fit.note));
+            findings.headlines.push_back(fmt::format("{} is {}.", fit.model, fit.note()));
     }
     if (models.size() > 1) findings.sections.push_back(best_fitting(data, fits, models, findings.headlines));
     findings.sections.push_back(parameters(data, fits, models));

@@ -9,6 +9,22 @@
 
 namespace stakes::bandit {
 
+namespace {
+
+enum class Better { softmax, matching, tie, softmax_alone };
+
+constexpr auto spellings(Better /*better*/) {
+    return std::array{"softmax", "matching", "tie", "matching does not apply"};
+}
+
+Better better_of(const Fit& softmax, const Fit& matching) {
+    if (!matching.fitted()) return Better::softmax_alone;
+    if (best_models(std::array{softmax, matching}).size() != 1) return Better::tie;
+    return softmax.aic() < matching.aic() ? Better::softmax : Better::matching;
+}
+
+}  // namespace
+
 Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work) {
     const Names models = fitted_models(fits);
     std::vector<Choices> people;
@@ -36,7 +52,7 @@ Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work) {
 
     Table table({"start", "softmax_alpha", "softmax_gamma", "softmax_log_likelihood", "matching_alpha",
                  "matching_gamma", "matching_log_likelihood", "aic_gap", "better"});
-    Names verdicts;
+    std::vector<Better> verdicts;
     Sample gaps;
     for (const Start& start : starts) {
         for (Choices& person : people) {
@@ -45,28 +61,27 @@ Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work) {
         }
         const std::vector<Fit> rules{fit_shared(learning_model("softmax"), people, work),
                                      fit_shared(learning_model("matching"), people, work)};
-        const Names best = best_models(rules);
-        verdicts.push_back(!rules[1].fitted() ? "" : best.size() == 1 ? best[0] : "tie");
+        verdicts.push_back(better_of(rules[0], rules[1]));
         gaps.push_back(std::abs(rules[0].aic() - rules[1].aic()));
         Row row{start.name};
         for (const Fit& rule : rules)
             row.insert(row.end(),
                        {value_of(rule.estimates, "alpha"), value_of(rule.estimates, "gamma"), rule.log_likelihood});
-        row.insert(row.end(), {gaps.back(), verdicts.back().empty() ? "matching does not apply" : verdicts.back()});
+        row.insert(row.end(), {gaps.back(), name_of(verdicts.back())});
         table.add(row);
     }
-    if (verdicts[0].empty()) return {};
+    if (verdicts[0] == Better::softmax_alone) return {};
     Names changes;
     for (std::size_t at = 1; at < starts.size(); ++at) {
-        if (!verdicts[at].empty() && verdicts[at] != verdicts[0])
-            changes.push_back(
-                fmt::format("from {} it is {}", starts[at].name, verdicts[at] == "tie" ? "a tie" : verdicts[at]));
+        if (verdicts[at] != Better::softmax_alone && verdicts[at] != verdicts[0])
+            changes.push_back(fmt::format("from {} it is {}", starts[at].name,
+                                          verdicts[at] == Better::tie ? "a tie" : name_of(verdicts[at])));
     }
     return {{fmt::format(
                 "With one set of parameters for all conditions and values that start at {}, {}. {}", starts[0].name,
-                verdicts[0] == "tie"
-                    ? "softmax and matching tie"
-                    : fmt::format("{} fits better than the other choice rule by {:.0f} AIC", verdicts[0], gaps[0]),
+                verdicts[0] == Better::tie ? "softmax and matching tie"
+                                           : fmt::format("{} fits better than the other choice rule by {:.0f} AIC",
+                                                         name_of(verdicts[0]), gaps[0]),
                 changes.empty() ? "No other start value tried changes that."
                                 : "The verdict depends on the start value: " + join(changes, "; ") + ".")},
             {{"Softmax against matching, across conditions",

@@ -16,7 +16,8 @@ Names methods(const Dataset& data) {
             const Person* person = data.anyone_in(condition);
             if (person != nullptr)
                 conditions.push_back(fmt::format(
-                    "{}{}.", data.conditions.size() > 1 ? "In " + data.conditions[condition] + ": " : "The game had ",
+                    "{}{}.",
+                    data.conditions.size() > 1 ? "In " + data.condition_label(condition) + ": " : "The game had ",
                     join(person->design->outline().description, "; ")));
         }
         paragraphs.push_back(

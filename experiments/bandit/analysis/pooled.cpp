@@ -78,14 +78,14 @@ public:
     Pooling(const Dataset& data, const Work& work) : data_(&data), work_(&work) {
         for (const Person& person : data.people) {
             Choices choices = choices_of(data, person);
-            if (!Space(learning_model("guessing"), choices).obstacle().empty()) continue;
-            if (index_of(groups_, data.conditions[person.condition]) < 0)
-                groups_.push_back(data.conditions[person.condition]);
+            if (Space(learning_model("guessing"), choices).obstacle()) continue;
+            if (group_of(person) == std::ssize(groups_)) groups_.push_back(person.condition);
             people_.push_back(&person);
             choices_.push_back(std::move(choices));
         }
         // In the study's order, not the order of arrival.
-        std::ranges::sort(groups_, {}, [&](const std::string& name) { return index_of(data.conditions, name); });
+        std::ranges::sort(groups_);
+        for (const int condition : groups_) labels_.push_back(data.condition_label(condition));
         evidence_.resize(people_.size());
     }
 
@@ -93,8 +93,7 @@ public:
         if (people_.size() < 2) return {{"Pooling needs at least two participants."}};
         for (const std::string& name : models) {
             const LearningModel& model = learning_model(name);
-            if (std::ranges::all_of(choices_,
-                                    [&](const Choices& person) { return Space(model, person).obstacle().empty(); }))
+            if (std::ranges::all_of(choices_, [&](const Choices& person) { return !Space(model, person).obstacle(); }))
                 add(model);
         }
         if (fitted_.empty()) return {};
@@ -115,6 +114,10 @@ public:
     }
 
 private:
+    std::ptrdiff_t group_of(const Person& person) const {
+        return std::ranges::find(groups_, person.condition) - groups_.begin();
+    }
+
     void add(const LearningModel& model) {
         const std::vector<PooledAxis> axes = axes_of(model, choices_);
         std::vector<PooledPerson> people(people_.size());
@@ -131,7 +134,7 @@ private:
         // Everyone bears a part of the cost of the distribution, or a richer model would always lead.
         const double cost = mean(shared.person_evidence) - shared.log_evidence / static_cast<double>(people.size());
         for (std::size_t index = 0; index < people.size(); ++index) {
-            people[index].group = index_of(groups_, data_->conditions[people_[index]->condition]);
+            people[index].group = static_cast<int>(group_of(*people_[index]));
             evidence_[index].push_back(shared.person_evidence[index] - cost);
         }
         const Pooled separate =
@@ -151,21 +154,20 @@ private:
         };
         add_rows(spreads_, {}, pooled.spreads);
         for (std::size_t group = 0; group < groups_.size(); ++group) {
-            add_rows(conditions_, {groups_[group]}, pooled.groups[group]);
+            add_rows(conditions_, {labels_[group]}, pooled.groups[group]);
             for (std::size_t other = 0; other < group; ++other)
-                add_rows(differences_, {groups_[group], groups_[other]}, pooled.differences[group][other]);
+                add_rows(differences_, {labels_[group], labels_[other]}, pooled.differences[group][other]);
         }
         for (std::size_t index = 0; index < people_.size(); ++index)
-            add_rows(individuals_, {people_[index]->id, data_->conditions[people_[index]->condition]},
+            add_rows(individuals_, {people_[index]->label(), data_->condition_label(people_[index]->condition)},
                      pooled.people[index]);
         for (std::size_t axis = 0; axis < pooled.spreads.size() && fitted_.size() <= 3; ++axis) {
             Panel& panel = figure_.panels.emplace_back(Panel{
-                model, {.categories = groups_.size() == 1 ? Names{"All"} : groups_}, {pooled.spreads[axis].name, 0}});
+                model, {.categories = groups_.size() == 1 ? Names{"All"} : labels_}, {pooled.spreads[axis].name, 0}});
             for (int group = 0; group < std::ssize(groups_); ++group) {
                 Sample values;
                 for (std::size_t index = 0; index < people_.size(); ++index) {
-                    if (data_->conditions[people_[index]->condition] == groups_[group])
-                        values.push_back(pooled.people[index][axis].value);
+                    if (people_[index]->condition == groups_[group]) values.push_back(pooled.people[index][axis].value);
                 }
                 add_strip(panel, group, values, group);
                 const Estimate& typical = pooled.groups[group][axis];
@@ -212,7 +214,8 @@ private:
     const Work* work_;
     std::vector<const Person*> people_;
     std::vector<Choices> choices_;
-    Names groups_;
+    std::vector<int> groups_;  // the conditions that anyone is in
+    Names labels_;
     Names fitted_;
     Sample shared_;
     Sample separate_;

@@ -85,15 +85,16 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
     for (std::size_t condition = 0; condition < averages.size(); ++condition) {
         const std::size_t trials = averages[condition].back().sums.size();
         if (trials == 0) continue;
-        Panel panel{
-            data.conditions.size() > 1 ? data.conditions[condition] : "", {"Trial"}, {"Share choosing " + deck, 0, 1}};
+        Panel panel{data.conditions.size() > 1 ? data.condition_label(condition) : "",
+                    {"Trial"},
+                    {"Share choosing " + deck, 0, 1}};
         panel.marks.push_back({Mark::Kind::points, grey, counting(trials), averages[condition].back().means(trials)});
         for (int model = 0; model < std::ssize(models); ++model) {
             panel.marks.push_back({model == 1 ? Mark::Kind::dashes : Mark::Kind::line, model, counting(trials),
                                    averages[condition][model].means(trials)});
         }
         for (std::size_t trial = 0; trial < trials; ++trial) {
-            Row row{data.conditions[condition], trial + 1};
+            Row row{data.condition_label(condition), trial + 1};
             for (const Mark& mark : panel.marks) row.emplace_back(mark.y[trial]);
             table.add(row);
         }
@@ -124,8 +125,8 @@ Exhibit regressors(const Dataset& data, const Fits& fits) {
                 const std::size_t at = person.first + now.draw->row;
                 const auto value = [&](int deck) { return model.in_points(now.preferences[deck], choices.range); };
                 const double reward = data.trials["reward"].number(at);
-                Row row{person.id,
-                        data.conditions[person.condition],
+                Row row{person.label(),
+                        data.condition_label(person.condition),
                         fit.model,
                         game != nullptr ? game->value(at) : Value(),
                         trial != nullptr ? trial->number(at) : now.draw->row + 1,

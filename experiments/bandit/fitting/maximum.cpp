@@ -53,10 +53,8 @@ double gamma_end(Likelihood& likelihood, const LatticeSearch& search, int direct
 
 Fit fit_model(const LearningModel& model, const Choices& choices) {
     Fit fit{.model = model.name, .trials = static_cast<int>(choices.draws.size())};
-    if (const std::string obstacle = Space(model, choices).obstacle(); !obstacle.empty()) {
-        fit.note = "not applicable: " + obstacle;
-        return fit;
-    }
+    if (const auto obstacle = Space(model, choices).obstacle())
+        return not_applicable(model.name, *obstacle, fit.trials);
     Likelihood likelihood(model, choices);
     const Space& space = likelihood.space();
     const LatticeSearch search = search_for_peak(likelihood, fit.trials);
@@ -65,16 +63,15 @@ Fit fit_model(const LearningModel& model, const Choices& choices) {
     const double gamma = snapped(peak.inner, space);
     const Values values = space.values(peak.at);
     fit.log_likelihood = trace_model(model, choices, values, gamma);
-    if (choices.always_one_deck() && !model.parameters.empty()) {
-        fit.undetermined = model.info().parameters;
-        fit.remark("parameters not determined: always chose the same deck");
-    }
+    const bool one_deck = choices.always_one_deck();
 
-    const auto add = [&](const Estimate& estimate, double least, double most) {
-        fit.add({estimate.name, estimate.value, std::min(estimate.value, estimate.lower),
-                 std::max(estimate.value, estimate.upper)},
-                least, most);
+    const auto add = [&](Estimate estimate, double least, double most) -> Estimate& {
+        estimate.lower = std::min(estimate.value, estimate.lower);
+        estimate.upper = std::max(estimate.value, estimate.upper);
+        Estimate& added = fit.estimates.emplace_back(within_bounds(std::move(estimate), least, most));
+        if (one_deck) added.mark_undetermined("always chose the same deck");
         fit.free_parameters += least < most ? 1 : 0;
+        return added;
     };
     for (std::size_t index = 0; index < model.parameters.size(); ++index) {
         const Parameter& parameter = model.parameters[index];
@@ -82,10 +79,10 @@ Fit fit_model(const LearningModel& model, const Choices& choices) {
             -search.furthest([&](const UnitPoint& at) { return -space.value(at, index); }, -space.least(index), floor);
         const double upper =
             search.furthest([&](const UnitPoint& at) { return space.value(at, index); }, space.most(index), floor);
-        add({parameter.name, values[index], lower, upper}, space.least(index), space.most(index));
+        Estimate& added = add({parameter.name, values[index], lower, upper}, space.least(index), space.most(index));
         const bool at_moving_bound = parameter.kind == Parameter::Kind::share && peak.at[index] > 1 - 1e-9 &&
                                      values[index] < space.most(index) * (1 - 1e-6);
-        if (at_moving_bound && fit.finding(parameter.name) > 0) fit.remark(parameter.name + " at its upper bound");
+        if (at_moving_bound && added.determined() && added.value > 0) added.state = Estimate::State::at_upper_bound;
     }
     if (model.has_gamma()) {
         const double unit = space.gamma_per_point();

@@ -14,7 +14,7 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
     double most_gamma = 0;
     for (const Choices& person : people) {
         const Space space(model, person);
-        if (!space.obstacle().empty()) return {.model = model.name, .note = "not applicable: " + space.obstacle()};
+        if (const auto obstacle = space.obstacle()) return not_applicable(model.name, *obstacle);
         most_gamma = std::max(most_gamma, space.gamma_most() * space.gamma_per_point());
         least_gamma = std::min(least_gamma, space.gamma_least() * space.gamma_per_point());
         fit.trials += static_cast<int>(person.draws.size());
@@ -26,9 +26,7 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
 
     // The search must not chase the rounding errors of a long sum, so its unit grows with the trials.
     const double unit = std::max(1.0, fit.trials / 1000.0);
-    // Sums are made in fixed chunks, so that they do not depend on the threads.
-    constexpr std::size_t chunk = 256;
-    const std::size_t chunks = (people.size() + chunk - 1) / chunk;
+    const std::vector<Chunk> chunks = chunks_of(people.size(), 256);
     const auto measure = [&](std::span<Probe> probes) {
         std::vector<Values> values;
         std::vector<Lanes> gammas(probes.size() / Lanes::count);
@@ -36,9 +34,9 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
             values.push_back(space.values(probes[at].at));
             gammas[at / Lanes::count].each[at % Lanes::count] = static_cast<float>(gamma_at(probes[at].at));
         }
-        std::vector<Sample> sums(chunks, Sample(probes.size()));
-        parallel_for({work.threads, nullptr, work.cancel}, "", chunks, [&](std::size_t part) {
-            for (const Choices& person : people.subspan(part * chunk, std::min(chunk, people.size() - part * chunk))) {
+        std::vector<Sample> sums(chunks.size(), Sample(probes.size()));
+        parallel_for(work.unreported(), "", chunks.size(), [&](std::size_t part) {
+            for (const Choices& person : people.subspan(chunks[part].first, chunks[part].size())) {
                 Likelihood likelihood(model, person);
                 for (std::size_t from = 0; from < probes.size(); from += Lanes::count) {
                     // The survey's rows differ only in gamma.
@@ -56,7 +54,7 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
     };
     const LatticeSearch search(std::array{static_cast<int>(Lanes::count), 12}, measure);
     Sample exact(people.size());
-    parallel_for({work.threads, nullptr, work.cancel}, "", people.size(), [&](std::size_t at) {
+    parallel_for(work.unreported(), "", people.size(), [&](std::size_t at) {
         exact[at] = trace_model(model, people[at], space.values(search.peak().at),
                                 gamma_at(search.peak().at) / Space(model, people[at]).gamma_per_point());
     });

@@ -24,7 +24,7 @@ Space::Space(const LearningModel& model, const Choices& choices) : model_(&model
     gamma_most_ = choices.settings.gamma_max / span;
 }
 
-std::string Space::obstacle() const {
+std::optional<std::string> Space::obstacle() const {
     const Range& range = choices_->range;
     if (choices_->draws.empty()) return "no trial has a choice";
     if (choices_->decks < 2) return "there is only one deck";
@@ -32,9 +32,9 @@ std::string Space::obstacle() const {
     if (model_->rule != Rule::matching) return {};
     if (range.least <= 0)
         return fmt::format("matching needs a positive reward range, and this one starts at {}", range.least);
-    return choices_->settings.start == "value" && choices_->settings.start_value <= 0
-               ? "matching needs a positive start value"
-               : "";
+    if (choices_->settings.start == "value" && choices_->settings.start_value <= 0)
+        return "matching needs a positive start value";
+    return {};
 }
 
 std::vector<int> Space::survey_points() const {

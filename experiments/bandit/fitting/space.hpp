@@ -12,8 +12,8 @@ class Space {
 public:
     Space(const LearningModel& model, const Choices& choices);
 
-    // Why the model cannot be fitted; empty if it can.
-    std::string obstacle() const;
+    // Why the model cannot be fitted, if it cannot.
+    std::optional<std::string> obstacle() const;
 
     std::vector<int> survey_points() const;
     double value(const UnitPoint& at, std::size_t index) const;

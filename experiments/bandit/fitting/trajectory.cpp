@@ -6,15 +6,20 @@ namespace stakes::bandit {
 
 double choice_probabilities(std::span<const double> preferences, double gamma, double ratio_unit,
                             std::span<double> probabilities, int deck) {
-    std::ranges::transform(preferences, probabilities.begin(), [&](double each) {
-        return gamma * (ratio_unit == 0 ? each : std::log1p(each * ratio_unit));
-    });
+    const auto log_weight = [&](double preference) {
+        return gamma * (ratio_unit == 0 ? preference : std::log1p(preference * ratio_unit));
+    };
+    std::ranges::transform(preferences, probabilities.begin(), log_weight);
+    // Measured from the best, no weight can overflow.
     const double best = std::ranges::max(probabilities);
-    const double behind = probabilities[deck] - best;
+    const double chosen = probabilities[deck] - best;
     double total = 0;
-    for (double& weight : probabilities) total += weight = weight == best ? 1 : std::exp(weight - best);
-    for (double& weight : probabilities) weight /= total;
-    return behind - std::log(total);
+    for (double& each : probabilities) {
+        each = each == best ? 1 : std::exp(each - best);
+        total += each;
+    }
+    for (double& each : probabilities) each /= total;
+    return chosen - std::log(total);
 }
 
 double trace_model(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
@@ -39,9 +44,9 @@ double trace_model(const Choices& choices, const Fit& fit, const std::function<v
     Values values{};
     for (std::size_t index = 0; index < model.parameters.size(); ++index)
         values[index] = value_of(fit.estimates, model.parameters[index].name);
-    return trace_model(
-        model, choices, values,
-        model.has_gamma() ? value_of(fit.estimates, "gamma") / Space(model, choices).gamma_per_point() : 1, watch);
+    const double per_point = value_of(fit.estimates, "gamma");
+    const double gamma = model.has_gamma() ? per_point / Space(model, choices).gamma_per_point() : 1;
+    return trace_model(model, choices, values, gamma, watch);
 }
 
 }  // namespace stakes::bandit

@@ -4,14 +4,15 @@
 
 namespace stakes::bandit {
 
-// The model's course over a person's draws, in double precision. `gamma` is as the likelihood has it.
+// What the model holds just before a draw.
 struct TrialState {
     const Draw* draw;
     std::span<const double> preferences;
     std::span<const double> probabilities;
 };
 
-// Returns the log likelihood.
+// Runs the model over a person's draws in double precision, and returns the log likelihood. `gamma` is as the
+// likelihood has it.
 double trace_model(const LearningModel& model, const Choices& choices, const Values& values, double gamma,
                    const std::function<void(const TrialState&)>& watch = nullptr);
 // The same at a fit's estimates.

@@ -8,6 +8,9 @@
 
 namespace stakes::sell_wait {
 
+constexpr double least_sigma = 1;
+constexpr double most_sigma = 12;
+
 // Evenly spaced values of a parameter, or of its logarithm. A position counts them from 0, and may lie between two.
 struct ParameterGrid {
     std::string name;
@@ -35,7 +38,7 @@ struct Family {
     Family(const Market& market, std::vector<ParameterGrid> shape_grids, Sample agent_costs);
 
     std::vector<ParameterGrid> shape;
-    ParameterGrid sigma{"sigma", 1, 12, 20, true};
+    ParameterGrid sigma{"sigma", least_sigma, most_sigma, 20, true};
     Sample costs;  // one NaN if cost makes no difference to these agents
     SaleTable table;
 

@@ -6,13 +6,11 @@
 
 #include "engine/core/hash.hpp"
 #include "engine/core/presence.hpp"
+#include "engine/model/fit.hpp"
 #include "experiments/sell_wait/agents/monte_carlo.hpp"
 
 namespace stakes::sell_wait {
 namespace {
-
-// Raise it with any change to the solver, its grids, the grids or the monte_carlo.
-constexpr int method_version = 1;
 
 std::string checksum(std::string_view counts, const std::string& key) {
     return fmt::format("{:016x}", hash(counts, hash(key)));
@@ -45,8 +43,8 @@ void save(const Path& file, const std::string& key, SaleTable& table) {
 const Family& AgentLibrary::obtain(const Market& market, const std::vector<ParameterGrid>& shape, const Sample& costs,
                                    const std::function<void(Family&)>& fill) {
     const std::string key =
-        fmt::format("{} {} {} {} {} {} {} {} {}", STAKES_VERSION, method_version, shape[0].name, market.frames,
-                    market.earliest, market.latest, market.good_reward, market.bad_reward, fmt::join(costs, " "));
+        fmt::format("{} {} {} {} {} {} {} {}", fitting_version(), shape[0].name, market.frames, market.earliest,
+                    market.latest, market.good_reward, market.bad_reward, fmt::join(costs, " "));
     const std::scoped_lock lock(guard_);
     if (const auto kept = families_.find(key); kept != families_.end()) return *kept->second;
     auto family = std::make_unique<Family>(market, shape, costs);

@@ -61,7 +61,7 @@ void add_group_fits(Section& section, const std::string& suffix, const Layout& l
         const std::array both{fitter.fit(group.pooled, false), fitter.fit(group.pooled, true)};
         Row row{index + 1, group.sold_good.size(), both[0].finding("lambda"), both[0].distance, both[1].distance};
         for (int level = 0; level < layout.levels; ++level) row.emplace_back(both[0].finding(layout.sigma_name(level)));
-        row.emplace_back(both[0].note);
+        row.emplace_back(both[0].note());
         fits.add(row);
         const std::vector<Sample> frames = group.pooled.frames_by_cell();
         std::array<double, 2> agents{};
@@ -107,10 +107,10 @@ Section cohort_section(AgentLibrary& library, const Dataset& data, const Cohort&
         group.name = fmt::format("Group {}", membership[index] + 1);
         std::ranges::copy(cohort.sales[index].trials, std::back_inserter(group.pooled.trials));
         group.sold_good.push_back(value_of(outcomes(data, person), "sold_good"));
-        members.add({person.id, data.conditions[person.condition], membership[index] + 1});
+        members.add({person.label(), data.condition_label(person.condition), membership[index] + 1});
     }
     Section section{
-        "Groups by sale times" + (suffix.empty() ? "" : ": " + data.conditions[cohort.people[0]->condition]),
+        "Groups by sale times" + (suffix.empty() ? "" : ": " + data.condition_label(cohort.people[0]->condition)),
         {fmt::format("k-means on the quantiles of their sale frames put {} into {}, numbered from the slowest.{}",
                      counted(membership.size(), "participant"), counted(groups.size(), "group"),
                      count < wanted

@@ -32,7 +32,7 @@ Names methods(const Dataset& data) {
         paragraphs.push_back(
             (described.size() == 1
                  ? "Participants chose when to sell in a market shown by random dots, as in Höft et al. "
-                 : "Condition " + data.conditions[condition] + " differed. ") +
+                 : "Condition " + data.condition_label(condition) + " differed. ") +
             text);
     }
     const ParameterGrid lambda = lambda_grid(design.market);

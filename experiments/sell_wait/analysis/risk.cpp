@@ -41,7 +41,7 @@ Figure ranked_lambdas(const Dataset& data, const Fits& fits) {
         mark.high.push_back(lambda.upper);
     }
     return {"lambda", "Each participant's λ by risk-likelihood, with its 95% profile interval.",
-            {panel},  data.conditions.size() > 1 ? data.conditions : Names(),
+            {panel},  data.conditions.size() > 1 ? data.condition_labels() : Names(),
             1,        0.36};
 }
 
@@ -59,7 +59,7 @@ Section behaviour_section(const Dataset& data, Names& headlines) {
             data.by_condition([&](std::size_t person) { return people[person][index].value; });
         const std::string sentence = comparison.add(axis.label, samples);
         if (++index == 3 && !sentence.empty()) headlines.push_back(sentence);
-        figure.panels.push_back(strip_panel("", axis, data.conditions, samples));
+        figure.panels.push_back(strip_panel("", axis, data.condition_labels(), samples));
     }
     section.figures.push_back(std::move(figure));
     comparison.finish(section, "sales", "Sales");
@@ -114,14 +114,16 @@ Findings risk(const Dataset& data, const Fits& fits) {
         Table people({"participant", "condition", "lambda", "lower", "upper", "chi_squared", "p", "note"});
         std::array<int, 2> reliable{};  // seeking, averse
         int determined = 0;
+        std::string first_remark;
         for (std::size_t index = 0; index < fits.size(); ++index) {
             const Fit* fit = find_fit(fits[index], "risk-likelihood");
             if (fit == nullptr) continue;
             const Estimate lambda =
                 std::isnan(fit->finding("lambda")) ? Estimate() : *find_estimate(fit->estimates, "lambda");
             const NestedTest test = lambda_test(fits[index]).value_or(NestedTest{missing, missing, missing});
-            people.add({data.people[index].id, data.conditions[data.people[index].condition], lambda.value,
-                        lambda.lower, lambda.upper, test.chi_squared, test.p, fit->note});
+            people.add({data.people[index].label(), data.condition_label(data.people[index].condition), lambda.value,
+                        lambda.lower, lambda.upper, test.chi_squared, test.p, fit->note()});
+            if (people.rows() == 1) first_remark = find_estimate(fit->estimates, "lambda")->remark();
             determined += std::isnan(lambda.value) ? 0 : 1;
             reliable[lambda.value > 0 ? 1 : 0] += test.p < 0.05 ? 1 : 0;
         }
@@ -133,7 +135,7 @@ Findings risk(const Dataset& data, const Fits& fits) {
         }
         findings.headlines.push_back(
             determined == 0
-                ? fmt::format("The data determine lambda for nobody ({}).", split(people["note"].text(0) + ";", ';')[0])
+                ? fmt::format("The data determine lambda for nobody ({}).", first_remark)
                 : fmt::format(
                       "The data determine lambda for {} of {}.{}", determined, counted(fits.size(), "participant"),
                       index_of(models, "neutral-likelihood") < 0
@@ -162,7 +164,7 @@ Findings distances(const Dataset& data, const Fits& fits) {
         if (neutral == nullptr || sensitive == nullptr) continue;
         found[0].push_back(neutral->distance);
         found[1].push_back(sensitive->distance);
-        table.add({data.people[index].id, data.conditions[data.people[index].condition], neutral->distance,
+        table.add({data.people[index].label(), data.condition_label(data.people[index].condition), neutral->distance,
                    sensitive->distance, sensitive->finding("lambda")});
     }
     if (table.rows() == 0) return {};

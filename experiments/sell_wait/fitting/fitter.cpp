@@ -18,7 +18,7 @@ std::vector<Fit> fit_person(const Sales& sales, const Tools& tools, const Names&
     std::optional<PlannerFits> planner;
     for (const std::string& model : models) {
         if (sales.trials.empty()) {
-            fits.push_back({.model = model, .note = "not applicable: no trial has a sale"});
+            fits.push_back(not_applicable(model, "no trial has a sale"));
         } else if (is_by_quantiles(model)) {
             fits.push_back(tools.quantiles->fit(sales, model == "risk-neutral"));
         } else if (model == "leaky-threshold") {

@@ -67,8 +67,9 @@ public:
                                      : grid != nullptr            ? grid->name
                                      : index + 1 < best.at.size() ? "delay"
                                                                   : "lapse";
-            fit.add({name, value(best.at[index]), value(end(best, best, index, -1)), value(end(best, best, index, 1))},
-                    value(scoring.least[index]), value(scoring.most[index]));
+            const Estimate found{name, value(best.at[index]), value(end(best, best, index, -1)),
+                                 value(end(best, best, index, 1))};
+            fit.estimates.push_back(within_bounds(found, value(scoring.least[index]), value(scoring.most[index])));
         }
         fit.trials = static_cast<int>(sales_->trials.size());
         fit.free_parameters = static_cast<int>(fit.estimates.size());
@@ -139,23 +140,24 @@ PlannerFits fit_planner(const Family& planners, const Sales& sales) {
     const auto plausible = [&](const Optimum& each) { return height(each) >= height(best) - interval_drop; };
     const auto lowest = std::ranges::find_if(profile, plausible);
     const auto highest = std::find_if(profile.rbegin(), profile.rend(), plausible).base() - 1;
-    const Estimate lambda{"lambda", grid.value(best.at[0]), grid.value(search.end(best, *lowest, 0, -1)),
-                          grid.value(search.end(best, *highest, 0, 1))};
+    Estimate lambda = within_bounds({"lambda", grid.value(best.at[0]), grid.value(search.end(best, *lowest, 0, -1)),
+                                     grid.value(search.end(best, *highest, 0, 1))},
+                                    grid.least, grid.most);
 
     PlannerFits fits{{.model = "risk-likelihood"}, {.model = "neutral-likelihood"}};
     Fit& fit = fits.free;
-    if (sales.trials.size() < fewest_trials) fit.give_up_on("lambda", "too few trials");
+    if (sales.trials.size() < fewest_trials) lambda.mark_undetermined("too few trials");
     if (everyone_sells_at_once(planners, sales, best.at))
-        fit.give_up_on("lambda", "every agent sells at once at this cost and sigma");
+        lambda.mark_undetermined("every agent sells at once at this cost and sigma");
     if (std::ranges::all_of(sales.trials, [&](const Sale& sale) { return sale.frame == sales.layout.market.frames; }))
-        fit.give_up_on("lambda", "never sold");
+        lambda.mark_undetermined("never sold");
     // A dip that barely leaves the interval is only its ragged edge.
     if (std::any_of(lowest, highest,
                     [&](const Optimum& each) { return height(each) < height(best) - interval_drop - 0.5; }))
-        fit.give_up_on("lambda", "the likelihood has two peaks");
+        lambda.mark_undetermined("the likelihood has two peaks");
     if (lambda.upper - lambda.lower > widest_finding * (grid.most - grid.least))
-        fit.give_up_on("lambda", "its interval covers most of its range");
-    fit.add(lambda, grid.least, grid.most);
+        lambda.mark_undetermined("its interval covers most of its range");
+    fit.estimates.push_back(lambda);
     search.estimate(fit, best, 1);
     search.scoring.least[0] = search.scoring.most[0] = neutral.at[0];
     search.estimate(fits.neutral, neutral, 1);

@@ -25,7 +25,7 @@ QuantileFitter::QuantileFitter(const Family& planners, const Layout& layout, con
       lambdas_(2 * planners.shapes() - 1),
       sigmas_(3 * planners.sigma.nodes - 2) {
     solved_.resize(2 * planners.costs.size() * planners.shapes() * planners.sigma.nodes);
-    parallel_for({work.threads, nullptr, work.cancel}, "", solved_.size(),
+    parallel_for(work.unreported(), "", solved_.size(),
                  [&](std::size_t at) { solved_[at] = behaviour(planners.table, at / 2, at % 2 == 0); });
     for (int lambda = 0; lambda < lambdas_; ++lambda) {
         for (int sigma = 0; sigma < sigmas_; ++sigma) {
@@ -91,18 +91,19 @@ Fit QuantileFitter::fit(const Sales& sales, bool risk_neutral) const {
     fit.distance = distances[best];
     const ParameterGrid& grid = planners_->shape[0];
     if (!risk_neutral) {
+        const double value = std::round(grid.value(best * lambda_step) * 1e12) / 1e12;
+        Estimate& lambda = fit.estimates.emplace_back(within_bounds({"lambda", value}, grid.least, grid.most));
         if (std::ranges::count(distances, fit.distance) > lambdas_ / 4)
-            fit.give_up_on("lambda", "many agents behave alike at this cost");
+            lambda.mark_undetermined("many agents behave alike at this cost");
         const auto cells = sales.frames_by_cell();
         if (std::ranges::any_of(cells, [](const Sample& frames) { return frames.size() < fewest_in_a_cell; }))
-            fit.give_up_on("lambda", "too few trials");
-        fit.add({"lambda", std::round(grid.value(best * lambda_step) * 1e12) / 1e12}, grid.least, grid.most);
+            lambda.mark_undetermined("too few trials");
     }
     for (int level = 0; level < layout_.levels; ++level) {
         const ParameterGrid& sigma = planners_->sigma;
-        if (sales.has_level(level))
-            fit.add({layout_.sigma_name(level), sigma.value(best_sigmas[best][level] * sigma_step)}, sigma.least,
-                    sigma.most);
+        if (!sales.has_level(level)) continue;
+        const Estimate found{layout_.sigma_name(level), sigma.value(best_sigmas[best][level] * sigma_step)};
+        fit.estimates.push_back(within_bounds(found, sigma.least, sigma.most));
     }
     fit.free_parameters = static_cast<int>(fit.estimates.size());
     return fit;
