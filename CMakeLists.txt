@@ -11,8 +11,14 @@ endif()
 option(STAKES_TESTS "Build the tests and benchmarks" ON)
 option(STAKES_WERROR "Treat warnings as errors" $ENV{STAKES_WERROR})
 set(STAKES_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
 # A file on its own spends most of its time on headers and on templates that its neighbours instantiate too.
 option(STAKES_UNITY "Compile each library's files as one" ON)
+# Such a unit takes up to 1 GB to compile, so a machine with many cores and little memory must not start them all.
+cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+math(EXPR most_jobs "${megabytes} / 1500 + 1")
+set_property(GLOBAL PROPERTY JOB_POOLS compiling=${most_jobs})
+set(CMAKE_JOB_POOL_COMPILE compiling)
 
 find_program(CCACHE ccache)
 if(CCACHE)

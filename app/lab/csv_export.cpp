@@ -9,7 +9,7 @@
 namespace stakes {
 namespace {
 
-// What stands before each of a person's trials.
+// What stands beside each of a person's trials.
 struct PersonRecord {
     std::string participant;
     std::string condition;
@@ -113,7 +113,9 @@ private:
                                            selection_->kind, own->second, person.visit});
             for (std::size_t left = person.count; left > 0; --left) table.add(row);
         }
-        std::ranges::move(data.trials.columns, std::back_inserter(table.columns));
+        // The visit stays last, so that scripts which count columns find the others where they were.
+        table.columns.insert(table.columns.end() - 1, std::make_move_iterator(data.trials.columns.begin()),
+                             std::make_move_iterator(data.trials.columns.end()));
         return table;
     }
 

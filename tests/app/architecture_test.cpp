@@ -66,7 +66,8 @@ TEST_CASE("nothing in app or engine names a task, its columns, models, parameter
     for (const std::string& name : literals) {
         if (index_of(shared, name) >= 0) continue;
         words.push_back('"' + name + '"');
-        if (has(name, "_")) words.insert(words.end(), {' ' + name + ',', ' ' + name + " FROM"});  // in SQL
+        if (has(name, "_"))
+            words.insert(words.end(), {"SELECT " + name, ", " + name + ',', ' ' + name + " FROM"});  // in SQL
     }
     for (const auto& [file, text] : shared_sources()) {
         for (const std::string& word : words) CHECK_MESSAGE(!has(text, word), fmt::format("{} names {}", file, word));

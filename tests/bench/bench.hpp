@@ -22,6 +22,7 @@ void solver(const Peers& peers);
 void approximation(const Peers& peers);
 void recovery(const Peers& peers);
 void commands(const Peers& peers);
+void build(const Peers& peers);
 
 // Runs stakes, and throws if it fails.
 Ended must(const Names& arguments, const Names& environment = {});

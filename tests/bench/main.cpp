@@ -44,7 +44,8 @@ int main(int count, char** arguments) {
                                      {"bandit", bench::bandit, true},     {"pooled", bench::pooled, true},
                                      {"solver", bench::solver, true},     {"recovery", bench::recovery, true},
                                      {"commands", bench::commands, true}, {"approximation", bench::approximation, true},
-                                     {"exact", bench::exact, false},      {"kills", bench::kills, false}};
+                                     {"exact", bench::exact, false},      {"kills", bench::kills, false},
+                                     {"build", bench::build, false}};
     try {
         Names chosen(arguments + 1, arguments + count);
         bench::Peers peers;

@@ -43,8 +43,8 @@ TEST_CASE("a third task plays, resumes, replays and exports") {
     for (const char* format : {"csv", "bids"})
         REQUIRE(run_flanker({"export", study, "--format", format, "--out", scratch / format}).status == 0);
     CHECK(contents(scratch / "csv/flanker_trials.csv")
-              .starts_with("participant,condition,session,session_kind,settings,visit,step,trial,congruent,answer,"
-                           "correct,latency,arrows_ns\np,default,1,real,,1,2,1,"));
+              .starts_with("participant,condition,session,session_kind,settings,step,trial,congruent,answer,"
+                           "correct,latency,arrows_ns,visit\np,default,1,real,,2,1,"));
     CHECK_HAS(contents(scratch / "csv/codebook.csv"),
               "flanker_trials.csv,latency,number,ms,From the arrows to the press");
     const Table events = parse_csv(contents(scratch / "bids/sub-p/beh/sub-p_task-flanker_run-2_events.tsv"));
