@@ -94,7 +94,8 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
         for (const Population::Member& member : members) {
             const std::size_t first = cohort.data.trials.rows();
             for (const Attempt& attempt : member.session.trials) {
-                for (std::size_t at = 0; at < sources.size() && attempt.phase == phase::main; ++at)
+                if (!attempt.is_finished_trial()) continue;
+                for (std::size_t at = 0; at < sources.size(); ++at)
                     cohort.data.trials.columns[at].add(attempt.record[sources[at]]);
             }
             const int condition = static_cast<int>(cohort.truth.size()) % groups;

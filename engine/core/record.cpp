@@ -2,6 +2,8 @@
 
 namespace stakes {
 
+void RecordVisitor::declare(ColumnSpec spec) { declared_->push_back(spec); }
+
 Columns operator+(Columns first, const Columns& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;

@@ -31,7 +31,7 @@ struct ColumnSpec {
 
 using Columns = std::vector<ColumnSpec>;
 
-inline ColumnSpec monitored(ColumnSpec column) {
+constexpr ColumnSpec monitored(ColumnSpec column) {
     column.monitored = true;
     return column;
 }
@@ -52,12 +52,14 @@ public:
     explicit RecordVisitor(Row& written) : written_(&written) {}
     explicit RecordVisitor(std::span<const Value> unread) : unread_(unread) {}
 
+    // Inlined, so that a simulation's millions of records do not each build their descriptions.
     template <class Member>
-    void column(const ColumnSpec& spec, Member& member) {
-        if (declared_ != nullptr) {
-            declared_->emplace_back(spec).type = type_of(member);
-        } else if (written_ != nullptr) {
-            written_->push_back(cell_of(member));
+    [[gnu::always_inline]] void column(ColumnSpec spec, Member& member) {
+        if (written_ != nullptr) {
+            write(member);
+        } else if (declared_ != nullptr) {
+            spec.type = type_of(member);
+            declare(spec);
         } else if (!unread_.empty()) {
             if (!unread_[0].empty()) read(unread_[0], member);
             unread_ = unread_.subspan(1);
@@ -76,12 +78,14 @@ private:
         return type_of(Member());
     }
 
-    static Value cell_of(const std::convertible_to<Value> auto& member) { return member; }
-    static Value cell_of(Spelt auto member) { return name_of(member); }
-    static Value cell_of(const Bytes& member) { return member.bytes; }
+    void declare(ColumnSpec spec);
+
+    void write(const std::convertible_to<Value> auto& member) { written_->emplace_back(member); }
+    void write(Spelt auto member) { written_->emplace_back(name_of(member)); }
+    void write(const Bytes& member) { written_->emplace_back(member.bytes); }
     template <class Member>
-    static Value cell_of(const std::optional<Member>& member) {
-        return member ? cell_of(*member) : Value();
+    void write(const std::optional<Member>& member) {
+        member ? write(*member) : void(written_->emplace_back());
     }
 
     template <std::integral Member>
@@ -90,7 +94,7 @@ private:
     }
     template <Spelt Member>
     static void read(const Value& cell, Member& member) {
-        member = named<Member>(cell.text()).value_or(member);
+        if (const std::string* text = cell.if_text()) member = named<Member>(*text).value_or(member);
     }
     static void read(const Value& cell, double& member) { member = cell.number(); }
     static void read(const Value& cell, std::string& member) { member = cell.text(); }

@@ -12,12 +12,6 @@ std::int64_t Value::whole() const {
     return real == nullptr ? 0 : static_cast<std::int64_t>(std::clamp(*real, -9e18, 9e18));
 }
 
-double Value::number() const {
-    if (const auto* real = std::get_if<double>(&held_)) return *real;
-    const auto* whole = std::get_if<std::int64_t>(&held_);
-    return whole == nullptr ? missing : static_cast<double>(*whole);
-}
-
 std::string Value::text() const {
     if (empty()) return {};
     if (type() == Type::text) return std::get<std::string>(held_);

@@ -25,15 +25,21 @@ public:
         if (!std::isnan(real)) held_ = real;
     }
     Value(std::string text) : held_(std::move(text)) {}
-    Value(std::string_view text) : held_(std::string(text)) {}
+    Value(std::string_view text) : held_(std::in_place_type<std::string>, text) {}
     Value(const char* text) : held_(std::string(text)) {}
 
     bool empty() const { return held_.index() == 0; }
     Type type() const { return static_cast<Type>(held_.index() - 1); }
     std::int64_t whole() const;  // 0 if not a number
     int integer() const { return static_cast<int>(whole()); }
-    double number() const;     // NaN if not a number
+    // NaN if not a number.
+    double number() const {
+        if (const auto* real = std::get_if<double>(&held_)) return *real;
+        const auto* whole = std::get_if<std::int64_t>(&held_);
+        return whole == nullptr ? missing : static_cast<double>(*whole);
+    }
     std::string text() const;  // numbers at full precision
+    const std::string* if_text() const { return std::get_if<std::string>(&held_); }
     bool operator==(const Value&) const = default;
 
 private:

@@ -8,6 +8,8 @@
 namespace stakes {
 namespace {
 
+constexpr std::size_t usual_trials = 128;
+
 Nanoseconds flip_time(int frame) { return frame * second_ns / frames_per_second; }
 
 class SimulatedDisplay : public Display {
@@ -82,6 +84,7 @@ SimulatedSession simulate(const Study& study, const Assignment& assignment, std:
                           const Players& players) {
     SimulatedDisplay display(players);
     TrialKeeper keeper;
+    keeper.trials.reserve(usual_trials);
     const Progress progress = play(
         {.study = &study, .assignment = assignment, .seed = seed, .apparatus = {.visible = false}}, display, keeper);
     return {std::move(keeper.trials), progress};

@@ -61,7 +61,7 @@ void save_records(Store& store, std::int64_t session, std::span<const Attempt> a
         const std::string sql = "REPLACE INTO " + insertion(attempts_table(type.name), columns);
         for (const Attempt& attempt : attempts) {
             if (attempt.type != type.name) continue;
-            row = {session};
+            row.assign(1, session);
             append_cells(row, header_of(attempt));
             row.insert(row.end(), attempt.record.begin(), attempt.record.end());
             row.resize(columns.size());

@@ -119,6 +119,8 @@ template <class OnRow>
 void Database::run(sqlite3_stmt* statement, const Row& parameters, OnRow on_row) {
     // An unfinished statement would keep the file locked.
     const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(statement, sqlite3_reset);
+    if (std::ssize(parameters) != sqlite3_bind_parameter_count(statement))
+        fail("{} values do not fit the statement {}", parameters.size(), sqlite3_sql(statement));
     int index = 0;
     for (const Value& value : parameters) {
         ++index;
@@ -129,8 +131,9 @@ void Database::run(sqlite3_stmt* statement, const Row& parameters, OnRow on_row)
         } else if (value.type() == Type::real) {
             check(sqlite3_bind_double(statement, index, value.number()));
         } else {
-            const std::string text = value.text();
-            check(sqlite3_bind_text64(statement, index, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+            // Every use binds anew, so the text need only outlive this one.
+            const std::string& text = *value.if_text();
+            check(sqlite3_bind_text64(statement, index, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8));
         }
     }
     int code = SQLITE_ROW;

@@ -21,6 +21,7 @@ Value Column::value(std::size_t row) const {
 void Column::add(const Value& value) {
     if (value.empty()) return cells_.push_back(blank);
     widen(value.type());
+    if (const std::string* text = value.if_text()) return add_text(*text);
     if (type_ == Type::text) return add_text(value.text());
     cells_.push_back(type_ == Type::real ? std::bit_cast<std::int64_t>(value.number()) : value.whole());
 }
