@@ -42,7 +42,7 @@ void solver(const Peers& peers) {
     AgentLibrary library(scratch / "agents");
     const double each = seconds_for([&] { library.planners({}, {0.003, 0.007}, Work::serial()); }) / (2 * 21 * 20);
     fmt::print(
-        "A design's 840 agents, solved and rehearsed on one thread: {:.1f} ms each; the reference solves one in {:.2f} "
+        "A design's 840 agents, solved and simulated on one thread: {:.1f} ms each; the reference solves one in {:.2f} "
         "s ({:.0f} times)\n",
         1000 * each, theirs, theirs / each);
 
