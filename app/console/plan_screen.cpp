@@ -33,10 +33,9 @@ public:
         ImGui::SameLine();
         look::choice("##model", model_, models, look::px(220), "The usual models");
         look::label("Parameters");
-        look::input("##parameters", parameters_, look::px(430), 1, "Optional, such as alpha=0.3 gamma=0.5:1.5");
+        look::input("##parameters", parameters_, look::px(430), 1, "Optional: NAME=VALUE or NAME=LOW:HIGH");
         look::label("Second group");
-        look::input("##versus", versus_, look::px(430), 1,
-                    "For power, such as alpha=0.5:0.7; empty compares conditions");
+        look::input("##versus", versus_, look::px(430), 1, "For power, in the same form; empty compares conditions");
         look::label("Simulated people");
         look::input("##people", people_, look::px(120), 1, "Usual");
         look::label("");

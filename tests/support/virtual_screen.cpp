@@ -14,7 +14,7 @@ namespace {
 
 constexpr int nobody = 65534;
 
-XID newest_window(::Display* connection, Size size) {
+XID newest_window(::Display* connection, int width) {
     XID root = 0;
     XID parent = 0;
     XID* children = nullptr;
@@ -23,8 +23,7 @@ XID newest_window(::Display* connection, Size size) {
     XID found = 0;
     for (const XID child : std::span(children, count)) {
         XWindowAttributes look{};
-        if (XGetWindowAttributes(connection, child, &look) != 0 && look.map_state == IsViewable &&
-            look.width == size.width)
+        if (XGetWindowAttributes(connection, child, &look) != 0 && look.map_state == IsViewable && look.width == width)
             found = child;
     }
     XFree(children);
@@ -58,10 +57,11 @@ VirtualScreen::VirtualScreen(int hertz, Size size) {
     environment_.push_back("XDG_RUNTIME_DIR=" + runtime_ / "");
     compositor_.emplace(words, Names{environment_[0], environment_[1], "HOME=" + runtime_ / "",
                                      "XDG_CACHE_HOME=" + runtime_ / "", "WLR_BACKENDS=x11", "WLR_RENDERER=pixman"});
-    if (!eventually(
-            [&] { return std::filesystem::exists(runtime_ / "wayland-1") && newest_window(connection_, size) != 0; }))
+    if (!eventually([&] {
+            return std::filesystem::exists(runtime_ / "wayland-1") && newest_window(connection_, size.width) != 0;
+        }))
         fail("sway did not start: {}", compositor_->wait(0).err);
-    XSetInputFocus(connection_, newest_window(connection_, size), RevertToPointerRoot, CurrentTime);
+    XSetInputFocus(connection_, newest_window(connection_, size.width), RevertToPointerRoot, CurrentTime);
     XSync(connection_, False);
     environment_.insert(environment_.end(), {"WAYLAND_DISPLAY=wayland-1", "SDL_VIDEODRIVER=wayland"});
 }
@@ -97,6 +97,26 @@ void VirtualScreen::click(int x, int y) {
     }
     XSync(connection_, False);
     sleep_ms(250);
+}
+
+void VirtualScreen::bring_forward(int width) {
+    if (!eventually([&] { return newest_window(connection_, width) != 0; })) fail("no window is {} pixels wide", width);
+    const XID window = newest_window(connection_, width);
+    XRaiseWindow(connection_, window);
+    XSetInputFocus(connection_, window, RevertToPointerRoot, CurrentTime);
+    XSync(connection_, False);
+    sleep_ms(400);  // SDL believes a change of focus only after 200 ms
+}
+
+void VirtualScreen::close_window(int width) {
+    XEvent event{};
+    event.xclient = {.type = ClientMessage,
+                     .window = newest_window(connection_, width),
+                     .message_type = XInternAtom(connection_, "WM_PROTOCOLS", False),
+                     .format = 32};
+    event.xclient.data.l[0] = static_cast<long>(XInternAtom(connection_, "WM_DELETE_WINDOW", False));
+    XSendEvent(connection_, event.xclient.window, False, NoEventMask, &event);
+    XSync(connection_, False);
 }
 
 void VirtualScreen::set_focus(bool on_the_program) {

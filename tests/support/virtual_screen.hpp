@@ -25,6 +25,9 @@ public:
     Nanoseconds press(const std::string& name, double hold_ms = 25);
 
     void click(int x, int y);
+    // There is no window manager, so these stand in for one. They find a window by its width.
+    void bring_forward(int width);
+    void close_window(int width);
     void set_focus(bool on_the_program);
     std::uint32_t pixel(int x, int y);
 
