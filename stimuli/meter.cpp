@@ -11,6 +11,7 @@ namespace stakes {
 void draw_meter(Scene& scene, const Meter& meter) {
     constexpr int criterion_slot = 100;
     constexpr int total_slot = 101;
+    constexpr int before_slot = 102;
     constexpr float x = 372;
     constexpr float width = 48;
     constexpr float top = -180;
@@ -28,6 +29,7 @@ void draw_meter(Scene& scene, const Meter& meter) {
     const bool reached = meter.total >= meter.criterion;
     scene.present(plain(meter.criterion, 2), criterion_slot);
     scene.present(plain(meter.total, 2), total_slot);
+    scene.present(plain(meter.before, 2), before_slot);
     scene.present(reached ? meter.yes : meter.no);
     const float was = level(meter.before);
     const float now = level(meter.total);

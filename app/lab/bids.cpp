@@ -46,13 +46,14 @@ Columns event_columns(const TaskType& type) { return only(columns_of<AttemptHead
 // Where each run begins: at a sitting, whose clock may have restarted, or at the scanner's key, which is then time 0.
 std::map<int, Value> run_starts(Store& store, const Session& session, const Study& study) {
     const Table found = store.database().query(
-        "SELECT first_step, NULL FROM sittings WHERE session = ?1 UNION ALL SELECT step, time_ns FROM key_presses JOIN "
+        "SELECT first_step, NULL AS zero_ns FROM sittings WHERE session = ?1 UNION ALL SELECT step, time_ns FROM "
+        "key_presses JOIN "
         "steps USING (session, step) "
         "WHERE session = ?1 AND key = ?2 AND accepted AND phase = 'page'",
         {session.id, study.equipment.scanner_key});
     std::map<int, Value> starts{{0, {}}};
     for (std::size_t row = 0; row < found.rows(); ++row)
-        starts[found.columns[0].value(row).integer()] = found.columns[1].value(row);
+        starts[found["first_step"].value(row).integer()] = found["zero_ns"].value(row);
     return starts;
 }
 

@@ -66,8 +66,7 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = resumed != nullptr ? next_step(store, session.id) : 1;
 
-    // This also migrates the file, and finds out before the window opens whether it can be written.
-    store.write([&] { store.database().execute("UPDATE sessions SET status = 'stopped' WHERE status = 'running'"); });
+    store.require_writable();
 
     if (resumed != nullptr)
         announce({.text = fmt::format("Resuming session {} after {}. The instructions are repeated.", session.id,
@@ -94,6 +93,7 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
                                      .history = history,
                                      .first_step = first_step};
             store.write([&] {
+                store.database().execute("UPDATE sessions SET status = 'stopped' WHERE status = 'running'");
                 if (resumed == nullptr) {
                     session.design = store.add_design(to_toml(*study, Comments::without));
                     store.add_session(session);

@@ -9,24 +9,43 @@
 namespace stakes {
 namespace {
 
-// What stands beside each of a person's trials.
+// What stands before each of a person's trials.
 struct PersonRecord {
     std::string participant;
     std::string condition;
     std::int64_t session = 0;
     std::string session_kind;
     std::string settings;
-    int visit = 1;
 
     void describe(RecordVisitor& visitor) {
-        visitor.column({"participant", "The ID as typed"}, participant);
+        visitor.column({"participant", "The ID as typed; a repeat visit adds its number"}, participant);
         visitor.column({"condition", "The between-participant condition; a changed design adds its number"}, condition);
         visitor.column(session_column, session);
         visitor.column({"session_kind", "real, pilot or simulated"}, session_kind);
         visitor.column({"settings", "The settings that fits depend on, where they are not the defaults"}, settings);
-        visitor.column({"visit", "1 for a first session"}, visit);
     }
 };
+
+// What stands after them: the parts of the two labels.
+struct IdentityRecord {
+    std::string typed_id;
+    int visit = 1;
+    std::optional<int> design_version;
+
+    void describe(RecordVisitor& visitor) {
+        visitor.column({"typed_id", "The ID as typed, which is the same on every visit"}, typed_id);
+        visitor.column({"visit", "1 for a first session"}, visit);
+        visitor.column({"design_version", "Of a condition that ran with several designs, in order of first use"},
+                       design_version);
+    }
+};
+
+template <class Record>
+void add_rows(Table& table, Record record, std::size_t count) {
+    Row row;
+    append_cells(row, std::move(record));
+    for (; count > 0; --count) table.add(row);
+}
 
 // A file of rows that belong to sessions.
 struct SessionFile {
@@ -80,8 +99,8 @@ public:
             write_file(out_ / trials_file(datasets[at]), to_csv(trial_table(datasets[at])));
         });
         for (const Dataset& data : datasets)
-            explain(trials_file(data),
-                    columns_of<PersonRecord>() + numbering_columns() + data.experiment->type.columns);
+            explain(trials_file(data), columns_of<PersonRecord>() + numbering_columns() +
+                                           data.experiment->type.columns + columns_of<IdentityRecord>());
         write_sessions();
         write_payments(*selection_, out_);
         explain("payments.csv", payment_columns());
@@ -104,18 +123,21 @@ private:
 
     Table trial_table(Dataset& data) const {
         Table table(names_of(columns_of<PersonRecord>()));
+        Table identities(names_of(columns_of<IdentityRecord>()));
         std::map<const Task*, std::string> settings;
         for (const Person& person : data.people) {
             const auto [own, fresh] = settings.try_emplace(person.design.get());
             if (fresh) own->second = refit_overrides(*data.experiment, *person.design);
-            Row row;
-            append_cells(row, PersonRecord{person.participant, data.condition_label(person.condition), person.session,
-                                           selection_->kind, own->second, person.visit});
-            for (std::size_t left = person.count; left > 0; --left) table.add(row);
+            const ConditionVersion& condition = data.conditions[person.condition];
+            add_rows(table,
+                     PersonRecord{person.label(), condition.label(), person.session, selection_->kind, own->second},
+                     person.count);
+            IdentityRecord identity{person.participant, person.visit};
+            if (condition.design_version > 0) identity.design_version = condition.design_version;
+            add_rows(identities, identity, person.count);
         }
-        // The visit stays last, so that scripts which count columns find the others where they were.
-        table.columns.insert(table.columns.end() - 1, std::make_move_iterator(data.trials.columns.begin()),
-                             std::make_move_iterator(data.trials.columns.end()));
+        for (Table* part : {&data.trials, &identities})
+            std::ranges::move(part->columns, std::back_inserter(table.columns));
         return table;
     }
 

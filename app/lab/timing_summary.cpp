@@ -22,11 +22,12 @@ std::string timing_summary(Store& store, std::int64_t session) {
         summary += fmt::format(" {} of the stimulus, {:.2f} ms apart on average (SD {:.2f}, longest {:.1f}).",
                                counted(spans.size(), "frame"), usual.mean, usual.sd, quantile(spans, 1));
     }
-    const Row codes =
-        database.query("SELECT count(*), count(*) - count(sent_ns) FROM triggers WHERE session = ?", {session}).row(0);
-    if (codes[1].whole() > 0)
-        summary += fmt::format(" The port did not take {} of {}: check its cable.", codes[1].whole(),
-                               counted(codes[0].whole(), "trigger"));
+    const std::int64_t triggers = database.first("SELECT count(*) FROM triggers WHERE session = ?", {session}).whole();
+    const std::int64_t sent =
+        database.first("SELECT count(sent_ns) FROM triggers WHERE session = ?", {session}).whole();
+    if (sent < triggers)
+        summary += fmt::format(" The port did not take {} of {}: check its cable.", triggers - sent,
+                               counted(triggers, "trigger"));
     return std::string(trim(summary + ' ' + lost_frames(store, session)));
 }
 
@@ -36,15 +37,15 @@ std::string lost_frames(Store& store, std::int64_t session) {
     for (const TaskType& type : store.schema().types) {
         const std::string_view lost = type.column_for(Use::lost_frames);
         if (lost.empty()) continue;
-        const Row counts = database
-                               .query(fmt::format("SELECT count(*), sum({0} > 0), sum({0}) FROM {1} WHERE session = ? "
-                                                  "AND phase = 'main' AND {0} IS NOT NULL",
-                                                  sql_name(lost), attempts_table(type.name)),
-                                      {session})
-                               .row(0);
-        if (counts[0].whole() > 0)
-            summary += fmt::format("{}{} of {} lost frames ({} in all).", summary.empty() ? "" : " ", counts[1].whole(),
-                                   counted(counts[0].whole(), "trial"), counts[2].whole());
+        const Table counts =
+            database.query(fmt::format("SELECT count({0}) AS trials, sum({0} > 0) AS damaged, sum({0}) AS frames FROM "
+                                       "{1} WHERE session = ? AND phase = 'main'",
+                                       sql_name(lost), attempts_table(type.name)),
+                           {session});
+        const auto count = [&](const char* name) { return counts[name].value(0).whole(); };
+        if (count("trials") == 0) continue;
+        summary += fmt::format("{}{} of {} lost frames ({} in all).", summary.empty() ? "" : " ", count("damaged"),
+                               counted(count("trials"), "trial"), count("frames"));
     }
     return summary;
 }

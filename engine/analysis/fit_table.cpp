@@ -17,11 +17,9 @@ const Names& leading_columns() {
 void add_readable_rows(Table& table, const Row& lead, std::span<const Fit> fits) {
     const Names best = best_models(fits);
     for (const Fit& fit : fits) {
-        const char* progress = index_of(best, fit.model) < 0 || fits.size() < 2 ? ""
-                               : best.size() == 1                               ? "best"
-                                                                                : "tie";
+        const char* verdict = index_of(best, fit.model) < 0 || fits.size() < 2 ? "" : best.size() == 1 ? "best" : "tie";
         Row row = lead;
-        row.insert(row.end(), {fit.model, fit.trials, fit.log_likelihood, fit.aic(), fit.bic(), fit.distance, progress,
+        row.insert(row.end(), {fit.model, fit.trials, fit.log_likelihood, fit.aic(), fit.bic(), fit.distance, verdict,
                                estimates_text(fit), fit.note()});
         table.add(row);
     }

@@ -12,6 +12,8 @@
 namespace stakes {
 namespace {
 
+constexpr std::size_t most_conditions = 200;
+
 using Rows = std::vector<std::uint32_t>;
 
 // A role's cells, before the rows are put in order.
@@ -28,24 +30,29 @@ struct Cells {
 // The code for a missed answer is an ordinary number in another column if it is small, as -1 is, or has neighbours, as
 // trial 99 does.
 bool is_ordinary_in(const Column& column, const std::string& code) {
+    constexpr double least_odd_code = 99;
+    constexpr double neighbourhood = 5;  // neighbours lie within a fifth of it
     const double number = to_number(code).value_or(missing);
-    return std::abs(number) < 99 || std::ranges::any_of(column.levels(), [&](const std::string& cell) {
+    return std::abs(number) < least_odd_code || std::ranges::any_of(column.levels(), [&](const std::string& cell) {
                const double gap = std::abs(to_number(cell).value_or(missing) - number);
-               return gap > 0 && gap < std::abs(number) / 5;
+               return gap > 0 && gap < std::abs(number) / neighbourhood;
            });
 }
 
 // Exports of format 1 had no column for the visit, and wrote a later one's number at the end of the ID.
-void read_format_1_visits(Dataset& data) {
-    for (Person& person : data.people) {
-        const std::string& id = person.participant;
-        const std::size_t digits = id.find_last_of(' ') + 1;
-        const int visit = Value(to_number(id.substr(digits, id.size() - digits - 1)).value_or(0)).integer();
-        const std::string ending = participant_label("", visit);
-        if (ending.empty() || !id.ends_with(ending)) continue;
-        person.participant.resize(id.size() - ending.size());
-        person.visit = visit;
-    }
+void read_format_1_visit(Person& person) {
+    const std::string& id = person.participant;
+    const std::size_t digits = id.find_last_of(' ') + 1;
+    const int visit = Value(to_number(id.substr(digits, id.size() - digits - 1)).value_or(0)).integer();
+    const std::string ending = participant_label("", visit);
+    if (ending.empty() || !id.ends_with(ending)) return;
+    person.participant.resize(id.size() - ending.size());
+    person.visit = visit;
+}
+
+// Roles that say whose trial a row is, and so stay out of the table of trials.
+bool describes_person(std::string_view role) {
+    return role == "participant" || role == "typed_id" || role == "visit" || role == "condition" || role == "settings";
 }
 
 class Importer {
@@ -78,7 +85,7 @@ public:
             for (const auto row : rows) parts[{visit_of(row), conditions[row].text()}].push_back(row);
             for (auto& [key, part] : parts) add_person(part, key.first, key.second, overrides);
         }
-        if (cells_["session_kind"].column != nullptr && visits_->column == nullptr) read_format_1_visits(import_.data);
+
         if (reordered_ > 0)
             import_.notes.push_back(fmt::format("The rows of {} were out of order, and were sorted by trial.",
                                                 counted(reordered_, "participant")));
@@ -104,7 +111,7 @@ private:
 
     Cells interpret(const Role& role, const Column& column) const {
         // These are exact: 007 is not 7, and someone's initials may be NA.
-        if (role.name == "participant" || role.name == "settings" || role.name == "condition") {
+        if (describes_person(role.name) && role.holds == Role::Holds::labels) {
             Cells cells{&column, role.name == "condition" ? read_labels(column, {}) : Row(column.levels().size())};
             for (std::size_t level = 0; level < column.levels().size(); ++level) {
                 if (cells.by_level[level].empty() && !column.levels()[level].empty())
@@ -129,7 +136,7 @@ private:
             const std::string& role = read_->roles[at].name;
             const std::string& header = read_->headers[at];
             if (!header.empty()) parts.push_back(header == role ? role : fmt::format("{} (from {})", role, header));
-            if (header.empty() && at == 0) parts.emplace_back("participant (from the file's name)");
+            if (header.empty() && role == "participant") parts.emplace_back("participant (from the file's name)");
         }
         import_.notes.push_back(fmt::format(
             "Read {} of {} trials from {}{}. Columns: {}.", counted(rows_, "row"), import_.data.task,
@@ -137,7 +144,7 @@ private:
             read_->filtered > 0 ? fmt::format(", after --where left out {}", read_->filtered) : "", join(parts)));
         if (read_->unused.empty()) return;
         import_.notes.back() += fmt::format(" Not used: {}.", some_of(read_->unused));
-        if (read_->files.size() == 1 && read_->headers[0].empty() && !is_named(*options_, "participant"))
+        if (read_->files.size() == 1 && read_->header_of("participant").empty() && !is_named(*options_, "participant"))
             import_.notes.emplace_back(
                 "All rows are taken as one person's. If a column tells people apart, name it with --column "
                 "participant=NAME.");
@@ -156,7 +163,7 @@ private:
             }
         }
         // A line such as "Total" under the table is nobody.
-        const bool from_column = !read_->headers[0].empty();
+        const bool from_column = !read_->header_of("participant").empty();
         std::erase_if(people, [&](const Rows& rows) {
             return rows.empty() || (from_column && rows.size() == 1 && !is_trial(rows[0]));
         });
@@ -165,7 +172,7 @@ private:
             refuse(
                 "{}: column {} differs on every row, so it names no participants. Name the right one with --column "
                 "participant=NAME, or none with --column participant=",
-                read_->files[0], read_->headers[0]);
+                read_->files[0], read_->header_of("participant"));
         }
         std::map<std::string, std::string> spellings;
         for (const Rows& rows : people) {
@@ -193,7 +200,7 @@ private:
                 if (!condition[rows[at - 1]].empty()) left_behind.push_back(condition[rows[at - 1]]);
                 if (std::ranges::count(left_behind, condition[rows[at]]) == 0 || restarts_within_conditions(rows))
                     continue;
-                const std::string& header = read_->headers[1];
+                const std::string& header = read_->header_of("condition");
                 import_.notes.push_back(fmt::format(
                     "Column {0} goes back and forth within a participant ({1}), so it labels trials and was not used. "
                     "If each of its values is a task of its own, add --column condition={0}.",
@@ -235,7 +242,7 @@ private:
                 refuse(
                     "{}: this row has a {} but no trial number. If such rows are practice, leave them out with --where "
                     "'{}!='",
-                    place(*stray), response_, read_->headers[3]);
+                    place(*stray), response_, read_->header_of("trial"));
             }
             const auto number = [&](std::uint32_t row) { return trial[row].number(); };
             const auto restart = std::ranges::adjacent_find(numbered, std::greater_equal(), number);
@@ -268,20 +275,28 @@ private:
                 with_overrides(*read_->experiment->type.make(), split(settings, ';'), place(rows[0]) + ": settings");
             design = with_overrides(*design, overrides, "--set");
         }
-        import_.data.people.push_back({cells_["participant"][rows[0]].text(), visit,
-                                       import_.data.condition_named(condition), 0, order_.size(), rows.size(), design});
-        if (import_.data.conditions.size() > 200)
-            refuse("{}: there are more than 200 conditions. Ignore that column with --column condition=",
-                   place(rows[0]));
+        Person person{.participant = cells_["participant"][rows[0]].text(),
+                      .visit = visit,
+                      .condition = import_.data.condition_named(condition),
+                      .first = order_.size(),
+                      .count = rows.size(),
+                      .design = design};
+        if (!cells_["session_kind"][rows[0]].empty() && !is_named(*options_, "participant")) {
+            const Value& typed_id = cells_["typed_id"][rows[0]];
+            if (typed_id.empty()) read_format_1_visit(person);
+            if (!typed_id.empty()) person.participant = typed_id.text();
+        }
+        import_.data.people.push_back(std::move(person));
+        if (import_.data.conditions.size() > most_conditions)
+            refuse("{}: there are more than {} conditions. Ignore that column with --column condition=", place(rows[0]),
+                   most_conditions);
         order_.insert(order_.end(), rows.begin(), rows.end());
     }
 
     void fill_table() {
         for (const Role& role : read_->roles) {
             const Cells& cells = cells_[role.name];
-            if (cells.column == nullptr || role.name == "participant" || role.name == "condition" ||
-                role.name == "visit" || role.name == "settings")
-                continue;
+            if (cells.column == nullptr || describes_person(role.name)) continue;
             Column& column = import_.data.trials.columns.emplace_back(role.name);
             column.reserve(order_.size());
             for (const auto row : order_) column.add(cells[row]);

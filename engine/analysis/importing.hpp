@@ -16,6 +16,7 @@ struct Role {
     Holds holds = Holds::numbers;
     bool decisive = false;  // two candidates for it are an ambiguity, and not a matter of preference
     bool response = false;  // a row without it is no trial, and --missing may name a number for that
+    bool exported = false;  // found unasked only in Stakes's own exports, since other labs use the name otherwise
 };
 
 struct ImportOptions {

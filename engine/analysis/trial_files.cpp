@@ -174,12 +174,12 @@ private:
 };
 
 void append_rows(TrialFiles& read, const OpenFile& file, const std::string& own_id, const ImportOptions& options) {
+    const bool is_export = index_of(file.header.names, "session_kind") >= 0;
     std::vector<int> source;
     for (std::size_t at = 0; at < read.roles.size(); ++at) {
-        // In other people's files, a column called visit may as well stand for a game or a condition.
-        const bool doubtful = read.roles[at].name == "visit" && !is_named(options, "visit") &&
-                              index_of(file.header.names, "session_kind") < 0;
-        source.push_back(doubtful ? -1 : file.column_for(read.roles[at], options));
+        const Role& role = read.roles[at];
+        const bool doubtful = role.exported && !is_export && !is_named(options, role.name);
+        source.push_back(doubtful ? -1 : file.column_for(role, options));
         if (source[at] >= 0 && read.headers[at].empty()) read.headers[at] = file.header.names[source[at]];
     }
     for (int column = 0; read.files.empty() && column < std::ssize(file.header.names); ++column) {
@@ -229,7 +229,8 @@ std::vector<Role> all_roles(const Experiment& experiment) {
         {"trial", {"trial_number", "trial_num", "trial_no", "trial_nr", "trials.thisN", "trial_index"}},
         {"settings", {}, Role::Holds::labels},
         {"session_kind", {}, Role::Holds::labels},
-        {"visit"},
+        {.name = "visit", .exported = true},
+        {.name = "typed_id", .holds = Role::Holds::labels, .exported = true},
     };
     std::ranges::move(experiment.importing->roles(), std::back_inserter(roles));
     return roles;

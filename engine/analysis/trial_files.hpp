@@ -15,6 +15,8 @@ struct TrialFiles {
     Names unused;   // the first file's other columns
     bool semicolons = false;
     std::size_t filtered = 0;
+
+    const std::string& header_of(std::string_view role) const { return headers.at(index_of(names_of(roles), role)); }
 };
 
 // The roles that every experiment has, and then its own.

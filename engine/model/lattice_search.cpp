@@ -24,6 +24,10 @@ constexpr double settled_radius = 0.2;
 constexpr double longest_step = 3;     // in radii
 constexpr double region_edge = 1.001;  // in radii
 constexpr double trusted_misfit = 5;   // in tolerances
+constexpr double clear_fall = 4;       // in misfits
+constexpr double faint_gain = 10;      // a gain above the tolerance over this counts as rising
+constexpr int points_on_a_line = 16;
+constexpr int points_a_side = 4;
 constexpr double widening = 1.3;
 constexpr double narrowing = 0.4;  // where no quadratic guides it
 constexpr double gentlest_narrowing = 0.8;
@@ -47,7 +51,7 @@ double radius_factor(const Quadratic& shape, const Outlook& outlook, std::size_t
     if (!outlook.misled && std::abs(outlook.summit[axis]) > region_edge) return widening;
     if (outlook.rising) return 1;
     const double noise = std::max(shape.misfit(), tolerance);
-    const double clear_of_noise = std::sqrt(4 * noise / (shape.fall(outlook.summit, axis) + rounding));
+    const double clear_of_noise = std::sqrt(clear_fall * noise / (shape.fall(outlook.summit, axis) + rounding));
     const double least = outlook.inside && !outlook.misled ? boldest_narrowing : cautious_narrowing;
     return std::clamp(clear_of_noise, least, gentlest_narrowing);
 }
@@ -203,7 +207,7 @@ LatticeSearch::Lattice LatticeSearch::around(const Probe& centre, const UnitPoin
     UnitPoint low{};
     UnitPoint step{};
     for (std::size_t axis = 0; axis < axes_; ++axis) {
-        lattice.points[axis] = axes_ == 1 ? 16 : 4;
+        lattice.points[axis] = axes_ == 1 ? points_on_a_line : points_a_side;
         const double width = std::min(1.0, 2 * radii[axis] * cell_[axis]);
         low[axis] = std::clamp(centre.at[axis] - width / 2, 0.0, 1 - width);
         step[axis] = width / (lattice.points[axis] - 1);
@@ -248,7 +252,7 @@ Probe LatticeSearch::climb(const Measure& measure, Probe start, double tolerance
         const Outlook outlook{.summit = summit,
                               .inside = inside,
                               .misled = predicted < best.height || overshot,
-                              .rising = at_edge && gain > tolerance / 10};
+                              .rising = at_edge && gain > tolerance / faint_gain};
         for (std::size_t axis = 0; axis < axes_; ++axis)
             radii[axis] = std::min(most_radius, radii[axis] * radius_factor(shape, outlook, axis, tolerance));
         centre = outlook.misled ? best : Probe{.at = shape.global(summit), .inner = top.inner};

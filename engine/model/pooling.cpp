@@ -145,7 +145,8 @@ private:
         return sum;
     }
 
-    std::vector<Chunk> chunks() const { return chunks_of(people_.size(), 16); }
+    static constexpr std::size_t people_a_chunk = 16;
+    std::vector<Chunk> chunks() const { return chunks_of(people_.size(), people_a_chunk); }
 
     template <class Visit>
     void each_person(Visit visit) const {

@@ -8,6 +8,8 @@ namespace stakes {
 
 namespace {
 
+constexpr int usual_patience_ms = 5000;  // for another program's lock
+
 std::string_view text_at(sqlite3_stmt* statement, int column) {
     const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
     return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
@@ -40,7 +42,7 @@ Database::Database(std::string name, Path file, int flags) : name_(std::move(nam
     // Otherwise the quoted name of a column that is missing would be taken for a text.
     for (const int quirk : {SQLITE_DBCONFIG_DQS_DML, SQLITE_DBCONFIG_DQS_DDL})
         check(sqlite3_db_config(connection, quirk, 0, nullptr));
-    wait_at_most(5000);
+    wait_at_most(usual_patience_ms);
     // EXTRA also syncs the folder once the rollback journal is deleted, without which a power cut could undo a commit.
     script(
         "PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON");
@@ -90,11 +92,11 @@ void Database::check(int code) const {
     fail("{}: {}", name, sqlite3_errmsg(connection_.get()));
 }
 
-void Database::between(const std::string& begin, const std::function<void()>& body) {
+void Database::between(const std::string& begin, const std::function<void()>& body, const std::string& end) {
     script(begin);
     try {
         body();
-        script("COMMIT");
+        script(end);
     } catch (...) {
         sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
         throw;

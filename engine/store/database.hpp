@@ -38,9 +38,11 @@ public:
     Names column_names(std::string_view table);
 
     // All or nothing. It takes the write lock at once, so that it cannot fail halfway for want of it.
-    void transaction(const std::function<void()>& body) { between("BEGIN IMMEDIATE", body); }
+    void transaction(const std::function<void()>& body) { between("BEGIN IMMEDIATE", body, "COMMIT"); }
+    // The same, but always undone.
+    void trial_transaction(const std::function<void()>& body) { between("BEGIN IMMEDIATE", body, "ROLLBACK"); }
     // Many queries from one snapshot, under one lock.
-    void reading(const std::function<void()>& body) { between("BEGIN", body); }
+    void reading(const std::function<void()>& body) { between("BEGIN", body, "COMMIT"); }
 
     void wait_at_most(int milliseconds);
     const std::string& name() const { return name_; }
@@ -58,7 +60,7 @@ private:
     template <class OnRow>
     void run(sqlite3_stmt* statement, const Row& parameters, OnRow on_row);
     void check(int code) const;
-    void between(const std::string& begin, const std::function<void()>& body);
+    void between(const std::string& begin, const std::function<void()>& body, const std::string& end);
 
     std::string name_;  // for messages
     Path file_;         // empty for a temporary copy

@@ -44,7 +44,8 @@ void SimulatedParameter::describe(RecordVisitor& visitor) {
 
 void save_fit(Store& store, std::int64_t session, const std::string& task, const Fit& fit) {
     Database& database = store.database();
-    database.execute("DELETE FROM estimates WHERE session = ? AND task = ? AND model = ?", {session, task, fit.model});
+    database.execute("DELETE FROM fit_estimates WHERE session = ? AND task = ? AND model = ?",
+                     {session, task, fit.model});
     Names undetermined;
     int number = 0;
     for (const Estimate& estimate : fit.estimates) {

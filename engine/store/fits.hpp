@@ -21,7 +21,7 @@ struct FitRecord {
 };
 
 struct EstimateRecord {
-    static constexpr std::string_view table = "estimates";
+    static constexpr std::string_view table = "fit_estimates";
     static constexpr std::string_view key = "task, model, number";
 
     std::string task;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/core/error.hpp"
+
 namespace stakes {
 namespace {
 
@@ -32,7 +34,7 @@ void give_estimates_their_own_rows(Database& database) {
     for (const std::string& name : columns) {
         if (index_of(columns, name + "_lower") < 0) continue;
         const std::string sql = fmt::format(
-            "INSERT INTO estimates (session, task, model, number, parameter, value, lower, upper, state) "
+            "INSERT INTO fit_estimates (session, task, model, number, parameter, value, lower, upper, state) "
             "SELECT session, task, model, ?1, ?2, {}, iif(instr(',' || undetermined || ',', ',' || ?2 || ','), "
             "'undetermined', NULL) "
             "FROM fits WHERE {} IS NOT NULL",
@@ -81,7 +83,17 @@ void migrate(Database& database, const Schema& schema) {
     const int found = database.first("PRAGMA user_version").integer();
     const std::vector<TableSpec> tables = schema.tables();
     for (const TableSpec& table : tables) {
-        if (database.column_names(table.name).empty()) database.script(table.definition());
+        const Value definition =
+            database.first("SELECT sql FROM sqlite_schema WHERE name = ? COLLATE NOCASE", {table.name});
+        if (definition.empty()) {
+            database.script(table.definition());
+        } else if (table.belongs_to_sessions() && definition.text().find("REFERENCES sessions") == std::string::npos) {
+            refuse(
+                "the data hold a table {0} that Stakes did not make, and this release needs that name. Nothing was "
+                "changed. "
+                "Rename it with: ALTER TABLE {0} RENAME TO my_{0}",
+                table.name);
+        }
     }
     for (int version = found; version > 0 && version < format_version; ++version)
         migration_steps.at(version - 1)(database);

@@ -22,11 +22,14 @@ TableSpec session_table(Growth growth = Growth::rows_are_added) {
 }
 
 TableSpec sessions_table() {
-    return {
-        "sessions", columns_of<Session>(),
-        "PRIMARY KEY (id AUTOINCREMENT),\n    UNIQUE (uuid),\n    FOREIGN KEY (design) REFERENCES designs,\n"
-        "    CHECK (kind IN ('real', 'pilot', 'simulated')),\n    CHECK (status IN ('running', 'complete', 'stopped'))",
-        true};
+    return {.name = "sessions",
+            .columns = columns_of<Session>(),
+            .constraints =
+                "PRIMARY KEY (id AUTOINCREMENT),\n    UNIQUE (uuid),\n    FOREIGN KEY (design) REFERENCES designs,\n"
+                "    CHECK (kind IN ('real', 'pilot', 'simulated')),\n    CHECK (status IN ('running', 'complete', "
+                "'stopped'))",
+            .has_rowid = true,
+            .not_null = true};
 }
 
 // Tasks whose frames measure the same thing share a column.
@@ -71,7 +74,7 @@ ViewSpec fits_view(const Names& parameters) {
     }
     view.query = fmt::format(
         "SELECT {}\nFROM model_fits f JOIN sessions s ON s.id = f.session\n"
-        "LEFT JOIN estimates e ON (e.session, e.task, e.model) = (f.session, f.task, f.model)\n"
+        "LEFT JOIN fit_estimates e ON (e.session, e.task, e.model) = (f.session, f.task, f.model)\n"
         "GROUP BY f.session, f.task, f.model",
         join(selected));
     return view;
@@ -88,7 +91,7 @@ std::string attempts_table(std::string_view type) { return fmt::format("{}_attem
 
 std::string TableSpec::definition() const {
     Names lines;
-    for (const ColumnSpec& column : columns) lines.push_back(column_definition(column));
+    for (const ColumnSpec& column : columns) lines.push_back(column_definition(column) + (not_null ? " NOT NULL" : ""));
     lines.push_back(constraints);
     return fmt::format("CREATE TABLE {} (\n    {}\n){}", name, join(lines, ",\n    "),
                        has_rowid ? "" : " WITHOUT ROWID");

@@ -13,6 +13,9 @@ struct TableSpec {
     std::string constraints;
     bool has_rowid = false;
     Growth growth = Growth::rows_are_added;
+    // Only for rows that are always written from a record. A merge copies others as they are, with any column empty
+    // that they gained later.
+    bool not_null = false;
 
     // Then merging copies its rows, and withdrawal erases them.
     bool belongs_to_sessions() const { return columns[0].name == "session"; }

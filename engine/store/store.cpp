@@ -19,11 +19,19 @@ Store::Store(const Path& file, Schema schema, Access access)
     : file_(file, access == Access::write), schema_(std::move(schema)) {
     const bool fresh = file_.first("PRAGMA page_count").whole() == 0;
     if (!fresh || access != Access::write) check_format(access);
-    if (is_up_to_date(file_, schema_)) return;
-    Database copy = file_.temporary_copy();
-    copy.transaction([&] { migrate(copy, schema_); });
-    copy.script("PRAGMA query_only = ON");  // a write to it would be lost
-    copy_ = std::move(copy);
+    outdated_ = !is_up_to_date(file_, schema_);
+    if (fresh) write([] {});
+}
+
+Database& Store::database() {
+    if (!outdated_) return file_;
+    if (!copy_) {
+        Database copy = file_.temporary_copy();
+        copy.transaction([&] { migrate(copy, schema_); });
+        copy.script("PRAGMA query_only = ON");  // a write to it would be lost
+        copy_ = std::move(copy);
+    }
+    return *copy_;
 }
 
 void Store::check_format(Access access) {
@@ -43,10 +51,10 @@ void Store::check_format(Access access) {
 }
 
 void Store::write(const std::function<void()>& body) {
-    std::optional<Database> copy = std::exchange(copy_, {});
+    const bool migrating = std::exchange(outdated_, false);
     try {
         file_.transaction([&] {
-            if (copy) {
+            if (migrating) {
                 // Another release may have written to the file since it was opened.
                 if (file_.first("PRAGMA user_version").whole() > format_version) check_format(Access::glance);
                 migrate(file_, schema_);
@@ -54,9 +62,14 @@ void Store::write(const std::function<void()>& body) {
             body();
         });
     } catch (...) {
-        copy_ = std::move(copy);
+        outdated_ = migrating;
         throw;
     }
+    copy_.reset();
+}
+
+void Store::require_writable() {
+    file_.trial_transaction([&] { file_.script(fmt::format("PRAGMA user_version = {}", format_version)); });
 }
 
 void Store::write_beside(Store& other, const std::function<void()>& body) {
@@ -71,9 +84,12 @@ void Store::reading(const std::function<void()>& body) {
 std::vector<Session> Store::sessions_where(std::string_view condition, const Row& parameters) {
     const std::string sql = fmt::format("SELECT {} FROM sessions WHERE {} ORDER BY id",
                                         sql_names(names_of(columns_of<Session>())), condition);
+    // The console lists them after each commit of a running session, which copying a large old file would hold up.
+    const bool as_they_are = !outdated_ || without(columns_of<Session>(), file_.column_names("sessions")).empty();
     std::vector<Session> found;
-    database().each_row(sql, parameters,
-                        [&](std::span<const Value> row) { found.push_back(from_cells<Session>(row)); });
+    (as_they_are ? file_ : database()).each_row(sql, parameters, [&](std::span<const Value> row) {
+        found.push_back(from_cells<Session>(row));
+    });
     return found;
 }
 

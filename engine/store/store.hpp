@@ -6,7 +6,7 @@
 
 namespace stakes {
 
-// A study's data.sqlite. Opening it changes nothing: a file that is not up to date is read through a migrated
+// A study's data.sqlite. Opening one changes nothing: a file that is not up to date is read through a migrated
 // temporary copy, until the first write().
 class Store {
 public:
@@ -16,14 +16,16 @@ public:
     // `write` creates the file if need be.
     Store(const Path& file, Schema schema, Access access);
 
-    Database& database() { return copy_ ? *copy_ : file_; }
+    Database& database();
     const Schema& schema() const { return schema_; }
     const std::string& name() const { return file_.name(); }
-    bool outdated() const { return copy_.has_value(); }
+    bool outdated() const { return outdated_; }
 
     // One transaction, which first migrates the file if it is outdated. If `body` throws, that is undone too.
     void write(const std::function<void()>& body);
-    // The same, while queries can read the other store as `other.TABLE`.
+    // Throws if write() would for want of permission, and changes nothing.
+    void require_writable();
+    // As write(), while queries can read the other store as `other.TABLE`.
     void write_beside(Store& other, const std::function<void()>& body);
     // Many queries under one lock, which is faster, unless a running session needs to commit between them.
     void reading(const std::function<void()>& body);
@@ -46,12 +48,13 @@ private:
     std::vector<Session> sessions_where(std::string_view condition, const Row& parameters);
 
     Database file_;
-    std::optional<Database> copy_;
+    bool outdated_ = false;
+    std::optional<Database> copy_;  // made when first needed
     Schema schema_;
 };
 
 Path data_file(const Path& study_folder);
-// Whether the file holds a database yet: it is empty until its first write has been committed.
+// Whether the file holds a database yet: a crash while it was being made leaves it empty.
 bool has_data(const Path& file);
 
 }  // namespace stakes

@@ -106,9 +106,8 @@ Estimates draw_trader(const Design& design, const ModelInfo& model, const Estima
         drawn.push_back({name, value});
     };
     const ParameterGrid lambda = lambda_grid(design.market);
-    const std::vector<ParameterGrid> rival = accumulator_grids();
-    const ParameterGrid& threshold = rival[0];
-    const ParameterGrid& leak = rival[1];
+    const ParameterGrid threshold = threshold_grid();
+    const ParameterGrid leak = leak_grid();
     settle("lambda", {lambda.least, lambda.most}, lambda.least, lambda.most);
     settle("threshold", usual_threshold, threshold.least, threshold.most);
     settle("leak", usual_leak, leak.least, leak.most);

@@ -73,8 +73,8 @@ TEST_CASE("an ID that reads like a visit is its own person, in the study and in 
     const Scratch scratch;
     const std::string study = scratch.study("s", two_conditions);
     play_one(study, "a");
-    play_one(study, "a", never, true);
     play_one(study, "a (visit 2)");
+    play_one(study, "a", never, true);
     play_one(study, "b (visit 3)");
     REQUIRE(run_stakes({"export", study, "--include", "repeats", "--out", scratch / "csv"}).status == 0);
     const std::vector<Path> exported{scratch / "csv/bandit_trials.csv"};
@@ -83,11 +83,17 @@ TEST_CASE("an ID that reads like a visit is its own person, in the study and in 
          {select_sessions(lab(), store, {.include = {"repeats"}}), select_files(lab(), exported, {}, {})}) {
         std::vector<Row> people;
         for (const Person& person : selection.datasets[0].people) people.push_back({person.participant, person.visit});
-        CHECK(people == std::vector<Row>{{"a", 1}, {"a", 2}, {"a (visit 2)", 1}, {"b (visit 3)", 1}});
+        CHECK(people == std::vector<Row>{{"a", 1}, {"a (visit 2)", 1}, {"a", 2}, {"b (visit 3)", 1}});
         CHECK(selection.datasets[0].individuals() == 3);
     }
-    CHECK(run_stakes({"fit", exported[0], "--format", "csv"}).out ==
-          run_stakes({"fit", study, "--include", "repeats", "--format", "csv"}).out);
+    const std::string fits = run_stakes({"fit", study, "--include", "repeats", "--format", "csv"}).out;
+    CHECK(run_stakes({"fit", exported[0], "--format", "csv"}).out == fits);
+    CHECK(parse_csv(fits)["participant"].levels() == parse_csv(contents(exported[0]))["participant"].levels());
+
+    const std::string old = scratch.write(
+        "old.csv",
+        "participant,session_kind,choice,reward\nc,real,A,1\nc,real,B,2\nc (visit 2),real,A,1\nc (visit 2),real,B,2\n");
+    CHECK(select_files(lab(), std::vector<Path>{exported[0], old}, {}, {}).datasets[0].individuals() == 4);
 }
 
 TEST_CASE("an export of format 1 keeps its visits, and another lab's column called visit is used only if named") {
@@ -119,7 +125,7 @@ TEST_CASE("stored fits come back with their states, and are worded as fresh ones
     for (const char* part :
          {"parameters not determined: always chose the same deck", "not applicable: matching needs", "bound"})
         CHECK_HAS(fresh, part);
-    const Table loyal = query(study, "SELECT state FROM estimates WHERE session = 1");
+    const Table loyal = query(study, "SELECT state FROM fit_estimates WHERE session = 1");
     CHECK(loyal["state"].levels() == Names{"undetermined"});
     // The words in the table are for people, and nothing reads them back.
     Database(data_file(study), false).script("UPDATE model_fits SET note = 'failed', undetermined = 'alpha'");
@@ -141,6 +147,12 @@ TEST_CASE("editing the study changes no old fit, and different designs are kept 
     Names conditions = parse_csv(mixed.out)["condition"].levels();
     std::ranges::sort(conditions);
     CHECK(conditions == Names{"high (design 1)", "high (design 2)", "low"});
+    run_stakes({"export", study, "--out", scratch / "csv"});
+    const Table trials = parse_csv(contents(scratch / "csv/bandit_trials.csv"));
+    for (std::size_t row = 0; row < trials.rows(); row += 20) {
+        const std::string version = trials["design_version"].text(row);
+        CHECK(trials["condition"].text(row) == (version.empty() ? "low" : "high (design " + version + ")"));
+    }
 
     scratch.study("copy", replace_all(two_conditions, "first-card", "midpoint"));
     REQUIRE(run_stakes({"simulate", scratch / "copy", "--participants", "4"}).status == 0);

@@ -116,6 +116,7 @@ TEST_CASE("an old file is migrated by the first write, and by none that is refus
     CHECK_HAS(run_stakes({"fit", study}).err, "The fits were not stored");
     CHECK(run_stakes({"sessions", study, "--session", "2", "--rename", "p3"}).status == 2);
     CHECK(run_stakes({"run", study, "--participant", "p2"}).status == 2);
+    CHECK_HAS(run_stakes({"run", study, "--participant", "new", "--pilot"}).err, "display");
     {
         const FileLock running = lock_study(study);
         CHECK_HAS(run_stakes({"sessions", study, "--session", "2", "--note", "x"}).err, "a session is running");
@@ -133,7 +134,7 @@ TEST_CASE("an old file is migrated by the first write, and by none that is refus
         CHECK(format_of(own) == format_version);
         CHECK_FALSE(has(run_stakes({"fit", own}).err, "not stored"));
     }
-    CHECK(query(scratch / "3", "SELECT 1 FROM estimates WHERE session = 2").rows() == 0);
+    CHECK(query(scratch / "3", "SELECT 1 FROM fit_estimates WHERE session = 2").rows() == 0);
 }
 
 TEST_CASE("a session begun in format 1 resumes, verifies, and brings a booth of format 1 up to date") {
@@ -224,6 +225,18 @@ TEST_CASE("a column from a newer release is left alone, and no merge drops its v
     CHECK(verifies(study, 1));
     CHECK_REFUSED(merge_study(lab(), into, study), "holds the column mood of bandit_attempts");
     CHECK(list_sessions(lab(), into).empty());
+}
+
+TEST_CASE("a lab's own tables come through a migration, unless this release needs their name") {
+    const Scratch scratch;
+    const std::string study = study_of_fixture(scratch, format_fixture(1));
+    change(study, "CREATE TABLE Model_Fits (session, alpha); INSERT INTO model_fits VALUES (1, 0.5)");
+    const std::string before = contents(data_file(study));
+    CHECK_HAS(run_stakes({"upgrade", study}).err, "ALTER TABLE model_fits RENAME TO my_model_fits");
+    CHECK(contents(data_file(study)) == before);
+    change(study, "ALTER TABLE model_fits RENAME TO my_model_fits");
+    CHECK(run_stakes({"upgrade", study}).status == 0);
+    CHECK(query(study, "SELECT alpha FROM my_model_fits").row(0) == Row{0.5});
 }
 
 TEST_CASE("a migrated file takes frames without the dots' column, and a missing column is an error and not a text") {

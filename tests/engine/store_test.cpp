@@ -178,10 +178,12 @@ TEST_CASE("withdrawal leaves no trace, and no merge undoes it") {
     CHECK(merge_study(lab(), study, scratch / "booth").withdrawn == 1);
     for (const auto& file : std::filesystem::directory_iterator(study))
         CHECK_FALSE((has(contents(file), "Unmistakable") || has(contents(file), uuid)));
-    CHECK(query(study,
-                "SELECT DISTINCT session FROM (SELECT session FROM steps UNION SELECT session FROM fits UNION SELECT "
-                "session FROM step_frames UNION SELECT session FROM estimates UNION SELECT session FROM task_versions)")
-              .rows() == 1);
+    CHECK(
+        query(
+            study,
+            "SELECT DISTINCT session FROM (SELECT session FROM steps UNION SELECT session FROM fits UNION SELECT "
+            "session FROM step_frames UNION SELECT session FROM fit_estimates UNION SELECT session FROM task_versions)")
+            .rows() == 1);
     CHECK_HAS(join(merge_study(lab(), scratch / "booth", study).conflicts), "Withdraw them here too");
 }
 

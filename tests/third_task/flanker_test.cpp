@@ -44,7 +44,7 @@ TEST_CASE("a third task plays, resumes, replays and exports") {
         REQUIRE(run_flanker({"export", study, "--format", format, "--out", scratch / format}).status == 0);
     CHECK(contents(scratch / "csv/flanker_trials.csv")
               .starts_with("participant,condition,session,session_kind,settings,step,trial,congruent,answer,"
-                           "correct,latency,arrows_ns,visit\np,default,1,real,,2,1,"));
+                           "correct,latency,arrows_ns,typed_id,visit,design_version\np,default,1,real,,2,1,"));
     CHECK_HAS(contents(scratch / "csv/codebook.csv"),
               "flanker_trials.csv,latency,number,ms,From the arrows to the press");
     const Table events = parse_csv(contents(scratch / "bids/sub-p/beh/sub-p_task-flanker_run-2_events.tsv"));

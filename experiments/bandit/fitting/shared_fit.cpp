@@ -20,13 +20,16 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
         fit.trials += static_cast<int>(person.draws.size());
     }
     const Space space(model, people[0]);
+    constexpr double gamma_stretch = 12;  // the survey is even in the log of gamma, over about this many e-folds
+    constexpr int gamma_points = 12;
     const auto gamma_at = [&](const UnitPoint& at) {
-        return std::lerp(least_gamma, most_gamma, std::expm1(12 * at[1]) / std::expm1(12));
+        return std::lerp(least_gamma, most_gamma, std::expm1(gamma_stretch * at[1]) / std::expm1(gamma_stretch));
     };
 
     // The search must not chase the rounding errors of a long sum, so its unit grows with the trials.
     const double unit = std::max(1.0, fit.trials / 1000.0);
-    const std::vector<Chunk> chunks = chunks_of(people.size(), 256);
+    constexpr std::size_t people_a_chunk = 256;
+    const std::vector<Chunk> chunks = chunks_of(people.size(), people_a_chunk);
     const auto measure = [&](std::span<Probe> probes) {
         std::vector<Values> values;
         std::vector<Lanes> gammas(probes.size() / Lanes::count);
@@ -52,7 +55,7 @@ Fit fit_shared(const LearningModel& model, std::span<const Choices> people, cons
             for (const Sample& sum : sums) probes[at].height += sum[at] / unit;
         }
     };
-    const LatticeSearch search(std::array{static_cast<int>(Lanes::count), 12}, measure);
+    const LatticeSearch search(std::array{static_cast<int>(Lanes::count), gamma_points}, measure);
     Sample exact(people.size());
     parallel_for(work.unreported(), "", people.size(), [&](std::size_t at) {
         exact[at] = trace_model(model, people[at], space.values(search.peak().at),

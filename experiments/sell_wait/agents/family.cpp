@@ -75,6 +75,7 @@ ParameterGrid lambda_grid(const Market& market) {
     return {"lambda", -most, most, 21};
 }
 
-std::vector<ParameterGrid> accumulator_grids() { return {{"threshold", 0, 5, 16}, {"leak", 0.01, 0.5, 6, true}}; }
+ParameterGrid threshold_grid() { return {"threshold", 0, 5, 16}; }
+ParameterGrid leak_grid() { return {"leak", 0.01, 0.5, 6, true}; }
 
 }  // namespace stakes::sell_wait

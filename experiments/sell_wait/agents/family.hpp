@@ -57,6 +57,8 @@ struct Family {
 
 // The paper's agents. Lambda's range is set by the gap between the rewards: -2 to 2 for 2.5 and 1.
 ParameterGrid lambda_grid(const Market& market);
-std::vector<ParameterGrid> accumulator_grids();
+// The accumulator's.
+ParameterGrid threshold_grid();
+ParameterGrid leak_grid();
 
 }  // namespace stakes::sell_wait

@@ -75,9 +75,9 @@ const Family& AgentLibrary::planners(const Market& market, const Sample& costs, 
 }
 
 const Family& AgentLibrary::accumulators(const Market& market, const Work& work) {
-    return obtain(market, accumulator_grids(), {missing}, [&](Family& family) {
-        const ParameterGrid& threshold = family.shape[0];
-        const ParameterGrid& leak = family.shape[1];
+    const ParameterGrid threshold = threshold_grid();
+    const ParameterGrid leak = leak_grid();
+    return obtain(market, {threshold, leak}, {missing}, [&](Family& family) {
         Sample thresholds(threshold.nodes);
         for (int node = 0; node < threshold.nodes; ++node) thresholds[node] = threshold.value(node);
         const Noise noise(market.frames, 8'000, 1'500);
