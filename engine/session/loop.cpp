@@ -29,22 +29,22 @@ public:
     }
 
     Progress run() {
-        StepExit exit = StepExit::over;
-        while (exit != StepExit::closed && !stop_) {
-            const std::unique_ptr<Step> step = next(exit);
+        StepExit step_exit = StepExit::over;
+        while (step_exit != StepExit::closed && !stop_) {
+            const std::unique_ptr<Step> step = next(step_exit);
             if (!step) break;
-            exit = attempt(*step);
+            step_exit = attempt(*step);
         }
         return agenda_.progress();
     }
 
 private:
-    std::unique_ptr<Step> next(StepExit exit) {
+    std::unique_ptr<Step> next(StepExit step_exit) {
         ++attempt_.step;
         attempt_.task.clear();
         attempt_.type.clear();
         const SessionWords& words = setup_->study->words;
-        if (exit == StepExit::escape) return std::make_unique<StopQuestion>(words, setup_->apparatus, stop_);
+        if (step_exit == StepExit::escape) return std::make_unique<StopQuestion>(words, setup_->apparatus, stop_);
         if (calls_for_pause(tick_.situation) && !agenda_.progress().complete)
             return std::make_unique<PauseNotice>(words, agenda_.turn_page());
         return agenda_.next(attempt_);
@@ -62,11 +62,11 @@ private:
         recorder_->save(attempt_, SavePoint::began, agenda_.progress());
         display_->begin(step, attempt_, frame_);
 
-        const StepExit exit = frames(step, journal);
-        if (exit == StepExit::over && step.phase == phase::page) agenda_.add(attempt_);
+        const StepExit step_exit = frames(step, journal);
+        if (step_exit == StepExit::over && step.phase == phase::page) agenda_.add(attempt_);
         display_->collect(attempt_.triggers);
         recorder_->save(attempt_, SavePoint::ended, agenda_.progress());
-        return exit;
+        return step_exit;
     }
 
     StepExit frames(Step& step, JournalWriter& journal) {

@@ -82,23 +82,29 @@ private:
         throw Over();
     }
 
-    // A column that the task has gained since the sitting has nothing stored to be compared with.
     void compare_record() {
         const bool has_record = !stored_->record.empty();
+        const bool recomputed_one = !live_->record.empty();
+        const bool same_outcome = live_->trial == 0 || live_->outcome == stored_->outcome;
         if (has_record) ++result_.records;
-        const bool alike = has_record != live_->record.empty() && (!has_record || live_->type == stored_->type);
-        if (!alike || (live_->trial > 0 && live_->outcome != stored_->outcome))
+        if (has_record != recomputed_one || !same_outcome)
             return mismatch(fmt::format("it is stored as {}, but recomputed as {}", stored_->outcome, live_->outcome));
+        if (!has_record) return;
+        if (live_->type != stored_->type) return mismatch("its record is another task's");
         for (const TaskType* type : recorded_types(*setup_->study)) {
-            if (!has_record || type->name != live_->type) continue;
-            const Names recorded = setup_->version_of(*type).columns;
-            for (std::size_t at = 0; at < type->columns.size(); ++at) {
-                const Value& stored = stored_->record.at(at);
-                const bool gained_since = stored.empty() && index_of(recorded, type->columns[at].name) < 0;
-                if (gained_since || stored == live_->record[at]) continue;
-                mismatch(fmt::format("its {} is stored as \"{}\", but recomputed as \"{}\"", type->columns[at].name,
-                                     stored.text(), live_->record[at].text()));
-            }
+            if (type->name == live_->type) compare_cells(*type);
+        }
+    }
+
+    // A column that the task has gained since the sitting has nothing stored to be compared with.
+    void compare_cells(const TaskType& type) {
+        const Names recorded = setup_->version_of(type).columns;
+        for (std::size_t at = 0; at < type.columns.size(); ++at) {
+            const Value& stored = stored_->record.at(at);
+            const bool gained_since = stored.empty() && index_of(recorded, type.columns[at].name) < 0;
+            if (gained_since || stored == live_->record[at]) continue;
+            mismatch(fmt::format("its {} is stored as \"{}\", but recomputed as \"{}\"", type.columns[at].name,
+                                 stored.text(), live_->record[at].text()));
         }
     }
 

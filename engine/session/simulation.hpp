@@ -15,8 +15,7 @@ struct SimulatedSession {
     Progress progress;
 };
 
-// For a task with no model: presses any of the keys that answer a trial, a third of a second to a second after its
-// onset.
+// For a task with no model: presses any key that answers a trial, within a second of its onset.
 std::unique_ptr<Player> make_guesser(const Task& design, const Random& random);
 
 // Plays a whole session through the real loop, drawing nothing and skipping from one event to the next.

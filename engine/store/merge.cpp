@@ -26,9 +26,11 @@ void refuse_unknown_data(Store& from) {
             const std::string any_value =
                 fmt::format("SELECT 1 FROM {} WHERE {} IS NOT NULL LIMIT 1", sql_name(table), sql_name(column));
             if (index_of(declared, column) >= 0 || database.first(any_value).empty()) continue;
-            refuse("{} holds {}, which this program does not know. Nothing was merged; install a newer Stakes.",
-                   from.name(),
-                   spec == known.end() ? "the table " + table : fmt::format("the column {} of {}", column, table));
+            refuse(
+                "{} holds {}, which this program does not know. Nothing was merged. Install a newer Stakes, or "
+                "if that is your own, move it to another file.",
+                from.name(),
+                spec == known.end() ? "the table " + table : fmt::format("the column {} of {}", column, table));
         }
     }
 }

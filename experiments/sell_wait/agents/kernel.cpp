@@ -144,7 +144,7 @@ void BackUp(const BeliefGrid& grid, const Utilities& utilities, float next_hazar
             for (std::size_t at = 0; at < lanes; at += width) {
                 const Vector waiting =
                     hn::MulAdd(load(utilities.growth, at), interpolate(grid, later, stencils, done % lanes, at),
-                               load(utilities.waiting, at));
+                               load(utilities.waiting_cost, at));
                 const Vector sale = load(selling[done], at);
                 store(hn::Max(waiting, sale), best[done], at);
                 store(waiting - sale, advantages[done], at);

@@ -19,11 +19,11 @@ struct BeliefGrid : Resolution {
     std::vector<Band> observation;
 };
 
-// Utilities, such that waiting is worth waiting + growth × the value a frame later.
+// Waiting is worth waiting_cost + growth × the value a frame later.
 struct Utilities {
     PerAgent good;
     PerAgent bad;
-    PerAgent waiting;
+    PerAgent waiting_cost;
     PerAgent growth;
 };
 

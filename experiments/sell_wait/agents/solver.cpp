@@ -94,7 +94,7 @@ Policy solve(const Market& market, double sigma, std::span<const Attitude> agent
             std::min(full_cost, 2 * half_gap);  // nobody waits at this cost, and a higher one could overflow
         utilities.good.each[lane] = static_cast<float>(utility(lambda, half_gap));
         utilities.bad.each[lane] = static_cast<float>(utility(lambda, -half_gap));
-        utilities.waiting.each[lane] = static_cast<float>(utility(lambda, -cost));
+        utilities.waiting_cost.each[lane] = static_cast<float>(utility(lambda, -cost));
         utilities.growth.each[lane] = static_cast<float>(std::exp(lambda * cost));
     }
 
