@@ -59,13 +59,15 @@ void save_records(Store& store, std::int64_t session, std::span<const Attempt> a
         if (std::ranges::find(attempts, type.name, &Attempt::type) == attempts.end()) continue;
         const Columns columns = table_columns<AttemptHeader>() + type.columns;
         const std::string sql = "REPLACE INTO " + insertion(attempts_table(type.name), columns);
+        const auto execute = store.database().prepared(sql);
         for (const Attempt& attempt : attempts) {
             if (attempt.type != type.name) continue;
-            row.assign(1, session);
+            row.clear();
+            row.emplace_back(session);
             append_cells(row, header_of(attempt));
             row.insert(row.end(), attempt.record.begin(), attempt.record.end());
             row.resize(columns.size());
-            store.database().execute(sql, row);
+            execute(row);
         }
     }
 }

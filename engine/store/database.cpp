@@ -147,6 +147,10 @@ void Database::execute(const std::string& sql, const Row& parameters) {
     run(prepare(sql), parameters, [] {});
 }
 
+std::function<void(const Row&)> Database::prepared(const std::string& sql) {
+    return [this, statement = prepare(sql)](const Row& parameters) { run(statement, parameters, [] {}); };
+}
+
 void Database::each_row(const std::string& sql, const Row& parameters,
                         const std::function<void(std::span<const Value>)>& take) {
     sqlite3_stmt* statement = prepare(sql);

@@ -26,6 +26,8 @@ public:
 
     void script(const std::string& sql);
     void execute(const std::string& sql, const Row& parameters = {});
+    // For many rows: the statement is looked up once.
+    std::function<void(const Row&)> prepared(const std::string& sql);
     Table query(const std::string& sql, const Row& parameters = {});
     void append(Table& table, const std::string& sql, const Row& parameters);
     // `take` must not use this database.

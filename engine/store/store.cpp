@@ -118,11 +118,12 @@ void Store::add_session(Session& session) {
         session.uuid = std::unique_ptr<char, decltype(&g_free)>(g_uuid_string_random(), g_free).get();
         session.started_at = session.saved_at = now();
     }
-    const Columns& columns = columns_of<Session>();
+    static const std::string sql = "INSERT INTO " + insertion("sessions", columns_of<Session>()) + " RETURNING id";
+    static const int id_column = index_of(names_of(columns_of<Session>()), "id");
     Row row;
     append_cells(row, session);
-    row.at(index_of(names_of(columns), "id")) = {};  // for SQLite to choose
-    session.id = database().first("INSERT INTO " + insertion("sessions", columns) + " RETURNING id", row).whole();
+    row.at(id_column) = {};  // for SQLite to choose
+    session.id = database().first(sql, row).whole();
 }
 
 void Store::set_status(std::int64_t session, std::string_view status) {
