@@ -269,7 +269,8 @@ TEST_CASE("mistakes exit with 2, other failures with 1, and with no display the 
         CHECK((ended.status == 2 && ended.out.empty() && ended.err.starts_with("stakes: ")));
     }
     CHECK(run_stakes({"timing"}).status == 1);
-    const auto error = nlohmann::json::parse(run_stakes({"fit", scratch / "s", "--json-messages"}).err);
+    make_study(lab(), scratch / "unused", "demo");
+    const auto error = nlohmann::json::parse(run_stakes({"fit", scratch / "unused", "--json-messages"}).err);
     CHECK(error["kind"] == "error");
     CHECK_HAS(error["text"].get<std::string>(), "has no sessions yet. Record some");
     const Ended demo = run_stakes({});
