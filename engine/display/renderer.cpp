@@ -35,11 +35,11 @@ Renderer::Pass Renderer::make_pass(const std::string& shader, const char* first_
     Pass pass{.program = glCreateProgram()};
     for (const auto& [kind, ending] : {std::pair{GL_VERTEX_SHADER, ".vert"}, std::pair{GL_FRAGMENT_SHADER, ".frag"}}) {
         const char* source = asset("shaders/" + shader + ending).data();
-        const GLuint apparatus = glCreateShader(kind);
-        glShaderSource(apparatus, 1, &source, nullptr);
-        glCompileShader(apparatus);
-        glAttachShader(pass.program, apparatus);
-        glDeleteShader(apparatus);
+        const GLuint stage = glCreateShader(kind);
+        glShaderSource(stage, 1, &source, nullptr);
+        glCompileShader(stage);
+        glAttachShader(pass.program, stage);
+        glDeleteShader(stage);
     }
     glLinkProgram(pass.program);
     GLint linked = GL_FALSE;
