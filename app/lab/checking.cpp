@@ -56,8 +56,8 @@ Overview overview(const Study& study, std::span<const Condition> conditions) {
     for (const Condition& condition : conditions) {
         Outline sum{.minutes = 0.5 * static_cast<double>(study.consent.size() + study.debrief.size()) +
                                0.15 * static_cast<double>(study.questions.size())};
-        for (const auto& task : condition.tasks) {
-            const Outline outline = task->outline();
+        for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+            const Outline outline = condition.tasks[index]->outline(study.task_seed(study.tasks[index]));
             sum = {sum.trials + outline.trials, sum.minutes + outline.minutes, sum.least_pay + outline.least_pay,
                    sum.most_pay + outline.most_pay, std::max(sum.degrees, outline.degrees)};
         }
@@ -102,7 +102,7 @@ void check_scanner_key(const Study& study) {
     if (pulse == Key::space) refuse_it("turn a page. Set the scanner to send another key");
     for (const Condition& condition : study.conditions) {
         for (std::size_t index = 0; index < study.tasks.size(); ++index) {
-            const std::vector<Key> keys = condition.tasks[index]->outline().keys;
+            const std::vector<Key> keys = condition.tasks[index]->any_outline().keys;
             // A task that names no button of its own answers to any.
             if (std::ranges::count(keys, pulse) > 0 || (is_button(pulse) && std::ranges::none_of(keys, is_button)))
                 refuse_it(fmt::format("be an answer in {}. Give that task other {}", study.tasks[index].name,
@@ -128,7 +128,7 @@ Findings review(const Lab& lab, const Study& study, const Work& work) {
             Advice advice = lab.experiment(task.type).reporting->advise(design, study.task_seed(task), work);
             Section& section = advice.section;
             section.title = versions.size() == 1 ? task.name : fmt::format("{} in {}", task.name, join(names));
-            Names lines = design.outline().description;
+            Names lines = design.outline(study.task_seed(task)).description;
             section.paragraphs.insert(section.paragraphs.begin(), lines.begin(), lines.end());
             for (const std::string& warning : advice.warnings)
                 findings.headlines.push_back(fmt::format("{}: {}", section.title, warning));

@@ -31,7 +31,8 @@ Findings predict(const Lab& lab, const Study& study, const PlanOptions& options,
                 const std::vector<Sample> samples =
                     data.by_condition([&](std::size_t person) { return people[person][outcome].value; });
                 for (int condition = 0; condition < std::ssize(conditions); ++condition) {
-                    const Summary found = summarise(samples[condition]);
+                    const Summary found =
+                        summarise(samples[condition], task.experiment->fitting->limits_of(panel.y.label));
                     table.add(
                         {model, panel.y.label, conditions[condition], found.mean, found.sd, found.lower, found.upper});
                     panel.marks.push_back(

@@ -45,16 +45,16 @@ std::vector<Sample> Comparison::by_individual(std::span<const Sample> samples) c
     return means;
 }
 
-std::string Comparison::add(const std::string& measure, std::span<const Sample> samples) {
+std::string Comparison::add(const std::string& measure, std::span<const Sample> samples, Limits limits) {
     const std::vector<Sample> once_each = whose_.empty() ? std::vector<Sample>() : by_individual(samples);
     if (!whose_.empty()) samples = once_each;
     std::vector<Summary> summaries;
     Names parts;
     bool any_interval = false;
     for (std::size_t at = 0; at < samples.size(); ++at) {
-        const Summary& each = summaries.emplace_back(summarise(samples[at]));
+        const Summary& each = summaries.emplace_back(summarise(samples[at], limits));
         if (each.count == 0) continue;
-        any_interval = any_interval || each.count > 1;
+        any_interval = any_interval || !std::isnan(each.lower);
         parts.push_back(interval_text(each.mean, each.lower, each.upper) +
                         (conditions_.size() > 1 ? fmt::format(" {} {}", preposition_, conditions_[at]) : ""));
     }
@@ -73,11 +73,13 @@ std::string Comparison::add(const std::string& measure, std::span<const Sample> 
                     test.p < 0.05 ? "differ" : "do not differ reliably", plain(test.between, 2), plain(test.within, 2),
                     test.f, p_text(test.p), paired_ ? "within participants, partial " : "", test.eta_squared);
     Names reliable;
+    const double widest = limits.most - limits.least;
     for (const Contrast& pair : pairwise(samples, paired_)) {
         const std::string& first = conditions_[pair.first];
         const std::string& second = conditions_[pair.second];
-        pairs_.add({measure, first, second, pair.difference, pair.lower, pair.upper, pair.t, pair.degrees, pair.p_holm,
-                    pair.g, pair.g_lower, pair.g_upper});
+        pairs_.add({measure, first, second, pair.difference, std::max(pair.lower, -widest),
+                    std::min(pair.upper, widest), pair.t, pair.degrees, pair.p_holm, pair.g, pair.g_lower,
+                    pair.g_upper});
         if (pair.p_holm < 0.05)
             reliable.push_back(fmt::format("{} is {} {} ({})", first, pair.difference > 0 ? "above" : "below", second,
                                            p_text(pair.p_holm)));

@@ -15,7 +15,7 @@ public:
     explicit Comparison(const Dataset& data);
 
     // Returns the result in a sentence, or nothing if no one has a value.
-    std::string add(const std::string& measure, std::span<const Sample> samples);
+    std::string add(const std::string& measure, std::span<const Sample> samples, Limits limits);
     // Adds the tables that have rows, named NAME, NAME_anova and NAME_pairwise.
     void finish(Section& section, const std::string& name, const std::string& subject);
 

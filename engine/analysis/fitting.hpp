@@ -33,6 +33,7 @@ public:
 
     // Those fitted as a session ends, and by `stakes fit` unless others are named.
     virtual Names default_models() const { return names_of(models()); }
+    virtual Limits limits_of(std::string_view /*outcome*/) const { return {}; }
     // Those with columns in every table of fits, whatever was fitted, so that scripts can rely on them.
     virtual Names main_parameters() const { return {}; }
     virtual Findings pool(const Dataset& /*data*/, const Names& /*models*/, const Work& /*work*/) const { return {}; }

@@ -64,7 +64,9 @@ public:
     virtual ~Task() = default;
     virtual void describe(SettingVisitor& visitor) = 0;
     virtual std::unique_ptr<Task> copy() const = 0;
-    virtual Outline outline() const = 0;
+    // The pay and the description are for what `seed` deals.
+    virtual Outline outline(std::uint64_t seed) const = 0;
+    Outline any_outline() const { return outline(0); }
     virtual std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const = 0;
 };
 

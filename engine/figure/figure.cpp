@@ -10,7 +10,7 @@ void add_strip(Panel& panel, double x, const Sample& sample, int series, double 
     for (std::size_t at = 0; at < sample.size(); ++at)
         points.x.push_back(x + width * (0.24 * std::fmod(0.5 + 0.618034 * static_cast<double>(at), 1) - 0.22));
     panel.marks.push_back(std::move(points));
-    const Summary summary = summarise(sample);
+    const Summary summary = summarise(sample, panel.y.limits);
     panel.marks.push_back(
         {Mark::Kind::means, ink, {x + 0.14 * width}, {summary.mean}, {summary.lower}, {summary.upper}});
 }

@@ -28,7 +28,13 @@ struct Axis {
     double least = missing;  // the axis reaches at least this far
     double most = missing;
     Names categories;  // at 0, 1, 2 …
+    Limits limits;     // of what it measures
 };
+
+inline Axis bounded_axis(std::string label, Limits limits) {
+    const auto reach = [](double limit) { return std::isinf(limit) ? missing : limit; };
+    return {std::move(label), reach(limits.least), reach(limits.most), {}, limits};
+}
 
 struct Panel {
     std::string title;  // a second line is a subtitle

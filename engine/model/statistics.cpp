@@ -73,12 +73,23 @@ Anova f_test(double effect, double error, double between, double within, bool wi
 
 }  // namespace
 
-Summary summarise(std::span<const double> sample) {
+Summary summarise(std::span<const double> sample, Limits limits) {
     Summary summary = moments(sample);
     if (summary.count < 2) return summary;
     const double margin = t_critical(summary.count - 1) * summary.sd / std::sqrt(summary.count);
-    summary.lower = summary.mean - margin;
-    summary.upper = summary.mean + margin;
+    const double width = limits.most - limits.least;
+    if (std::isinf(width)) {
+        summary.lower = std::max(limits.least, summary.mean - margin);
+        summary.upper = std::min(limits.most, summary.mean + margin);
+        return summary;
+    }
+    // With everyone at one limit, the sample says nothing of how far off it others may be.
+    const double share = (summary.mean - limits.least) / width;
+    if (share <= 0 || share >= 1) return summary;
+    const double log_odds = std::log(share / (1 - share));
+    const double log_odds_margin = margin / width / (share * (1 - share));
+    summary.lower = std::lerp(limits.least, limits.most, logistic(log_odds - log_odds_margin));
+    summary.upper = std::lerp(limits.least, limits.most, logistic(log_odds + log_odds_margin));
     return summary;
 }
 

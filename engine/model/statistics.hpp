@@ -23,7 +23,17 @@ struct Summary {
     double upper = missing;
 };
 
-Summary summarise(std::span<const double> sample);
+// What a measure cannot go beyond, and so neither can its interval.
+struct Limits {
+    double least = -infinity;
+    double most = infinity;
+};
+
+constexpr Limits share_limits{0, 1};
+constexpr Limits not_negative{0, infinity};
+
+// Student's interval. Between two limits it is taken on the log odds, which keeps its coverage near either.
+Summary summarise(std::span<const double> sample, Limits limits = {});
 double mean(std::span<const double> sample);
 double quantile(Sample sample, double share);  // R's type 7
 double correlation(std::span<const double> x, std::span<const double> y);

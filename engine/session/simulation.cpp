@@ -77,7 +77,7 @@ struct TrialKeeper : Recorder {
 }  // namespace
 
 std::unique_ptr<Player> make_guesser(const Task& design, const Random& random) {
-    return std::make_unique<Guesser>(design.outline().keys, random);
+    return std::make_unique<Guesser>(design.any_outline().keys, random);
 }
 
 SimulatedSession simulate(const Study& study, const Assignment& assignment, std::uint64_t seed,

@@ -154,7 +154,7 @@ std::uint64_t Study::task_seed(const StudyTask& task) const { return hash(task.n
 std::vector<Key> Study::task_keys(const Condition& condition) const {
     std::vector<Key> keys{Key::space};
     if (!equipment.scanner_key.empty()) keys.push_back(key_named(equipment.scanner_key));
-    for (const auto& task : condition.tasks) std::ranges::copy(task->outline().keys, std::back_inserter(keys));
+    for (const auto& task : condition.tasks) std::ranges::copy(task->any_outline().keys, std::back_inserter(keys));
     return keys;
 }
 

@@ -11,7 +11,7 @@ namespace stakes::bandit {
 namespace {
 
 constexpr double most_points = 1e9;
-constexpr int most_trials_by_draw = 500;  // the best plan is worked out anew at each draw
+constexpr int most_trials_by_draw = 500;  // with listed cards, planning takes more than linear time
 
 bool is_whole(double number) { return std::abs(number - std::round(number)) < 1e-7; }
 
@@ -100,7 +100,7 @@ void Design::describe(SettingVisitor& visitor) {
     if (by_draw() && trials > most_trials_by_draw)
         visitor.object("trials", fmt::format("can be at most {} in a schedule by draw", most_trials_by_draw));
     visitor.items(
-        {"deck", "A deck. Its side is counterbalanced.", "", 2, 8}, decks.size(),
+        {"deck", "A deck. Its side is counterbalanced.", "", 2, most_played_decks}, decks.size(),
         [&](std::size_t count) { decks.assign(count, {}); },
         [&](SettingVisitor& inner, std::size_t index) {
             if (decks[index].name.empty()) decks[index].name = static_cast<char>('A' + index);
@@ -170,22 +170,26 @@ std::vector<Key> Design::deck_keys() const {
     return found;
 }
 
-Outline Design::outline() const {
-    const Schedule cards(*this, 0);
+Outline Design::outline(std::uint64_t seed) const {
+    const Schedule cards(*this, seed);
+    const double best = cards.best_total();
+    const std::string by_means = plain(shown(cards.best_expected_total(), trials));
     constexpr double thinking_seconds = 0.9;
     constexpr double minutes_a_page = 0.15;
     Outline outline{.trials = trials,
                     .minutes = (trials + practice_trials) * (thinking_seconds + reveal_seconds) / 60 +
                                minutes_a_page * static_cast<double>(words.instructions.size() + 1),
                     .least_pay = money(cards.worst_total(), true),
-                    .most_pay = money(cards.best_total(), true),
+                    .most_pay = money(best, true),
                     .keys = deck_keys()};
     if (mouse) outline.keys.push_back(Key::click);
     for (int position = 0; position < deck_count(); ++position) outline.keys.push_back(button_key(position));
     outline.description.push_back(
         fmt::format("{} from {} decks, by {}; cards from {} to {}; bonus at {}, where the best play earns {}",
                     counted(trials, "draw"), decks.size(), schedule, plain(shown(reward_min)), plain(shown(reward_max)),
-                    plain(shown(criterion, trials)), plain(shown(cards.best_total(), trials))));
+                    plain(shown(criterion, trials)), plain(shown(best, trials))));
+    if (by_means != plain(shown(best, trials)))
+        outline.description[0] += fmt::format(" on the cards dealt, and {} on their means", by_means);
     for (const Deck& deck : decks) {
         Names segments;
         for (std::size_t at = 0; at < deck.means.size(); ++at)

@@ -84,7 +84,7 @@ struct Design : Task {
 
     void describe(SettingVisitor& visitor) override;
     std::unique_ptr<Task> copy() const override { return std::make_unique<Design>(*this); }
-    Outline outline() const override;
+    Outline outline(std::uint64_t seed) const override;
     std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const override;
 
 private:

@@ -45,6 +45,8 @@ public:
         return bandit::outcomes(data, person);
     }
 
+    Limits limits_of(std::string_view outcome) const override { return outcome == "points" ? Limits() : share_limits; }
+
     Findings pool(const Dataset& data, const Names& models, const Work& work) const override {
         return pooled(data, models, work);
     }

@@ -15,7 +15,6 @@ public:
         : design_(&design),
           context_(context),
           schedule_(design, context.study_seed),
-          draws_(design.decks.size()),
           layout_{balanced_order(context.study_seed, "sides", context.place, design.deck_count()), design.deck_keys()} {
         for (const Key key : layout_.keys) layout_.key_labels.push_back(apparatus.label(key));
     }
@@ -31,16 +30,20 @@ public:
         const bool practising = practice_.drawn < design_->practice_trials;
         if (!announced_ && (practising || (design_->practice_trials > 0 && main_.drawn == 0)))
             return announcement(page(practising ? words.before_practice : words.before_main));
-        Trial::Setup setup{design_, &layout_, design_->trials, main_.total, design_->criterion, [this](int deck) {
-                               return Card{schedule_.card(deck, draws_), schedule_.optimal(deck, draws_)};
-                           }};
+        Trial::Setup setup{design_,
+                           &layout_,
+                           design_->trials,
+                           main_.total,
+                           design_->criterion,
+                           [this](int deck) { return schedule_.card(deck, draws_); },
+                           [this](int deck) { return schedule_.optimal(deck, draws_); }};
         if (practising) {
             setup = {design_,
                      &layout_,
                      design_->practice_trials,
                      practice_.total,
                      std::round(design_->criterion * design_->practice_trials / design_->trials),
-                     [this](int deck) { return Card{practice_card(deck)}; }};
+                     [this](int deck) { return practice_card(deck); }};
         }
         auto trial = std::make_unique<Trial>(std::move(setup));
         trial->phase = practising ? phase::practice : phase::main;
@@ -112,7 +115,7 @@ private:
     const Design* design_;
     TaskContext context_;
     Schedule schedule_;
-    Schedule::Draws draws_;
+    Draws draws_{};
     Layout layout_;
     Tally practice_;
     Tally main_;

@@ -29,7 +29,7 @@ Numbers segment(const Design& design, double mean, int length, Random& random) {
     return cards;
 }
 
-int total(const Schedule::Draws& draws) { return std::accumulate(draws.begin(), draws.end(), 0); }
+int total(const Draws& draws) { return std::accumulate(draws.begin(), draws.end(), 0); }
 
 }  // namespace
 
@@ -46,47 +46,32 @@ Schedule::Schedule(const Design& design, std::uint64_t seed) : trials_(design.tr
         cards.resize(trials_);
         means.resize(trials_);
     }
+    if (by_draw_) best_draws_ = BestDraws(means_);
 }
 
 int Schedule::index(int deck, const Draws& draws) const { return by_draw_ ? draws[deck] : total(draws); }
 
-double Schedule::extreme_total(const Draws& draws, double sign) const {
-    const int left = trials_ - total(draws);
-    if (!by_draw_) {
-        double sum = 0;
-        for (int trial = trials_ - left; trial < trials_; ++trial) {
-            double best = -infinity;
-            for (const Numbers& means : means_) best = std::max(best, sign * means[trial]);
-            sum += best;
-        }
-        return sum;
+double Schedule::most_from(const std::vector<Numbers>& decks) const {
+    if (by_draw_) return BestDraws(decks).plan({}).total;
+    double sum = 0;
+    for (int trial = 0; trial < trials_; ++trial) {
+        double best = -infinity;
+        for (const Numbers& cards : decks) best = std::max(best, cards[trial]);
+        sum += best;
     }
-    // Only how many more cards come from each deck matters: best[n] is the most that n draws earn from the decks so
-    // far.
-    Numbers best(left + 1, -infinity);
-    best[0] = 0;
-    for (std::size_t deck = 0; deck < means_.size(); ++deck) {
-        const bool last = deck + 1 == means_.size();
-        Numbers next = best;
-        double earned = 0;
-        for (int taken = 1; taken <= left; ++taken) {
-            earned += sign * means_[deck][draws[deck] + taken - 1];
-            for (int count = last ? left : taken; count <= (deck == 0 ? taken : left); ++count)
-                next[count] = std::max(next[count], best[count - taken] + earned);
-        }
-        best = std::move(next);
-    }
-    return best[left];
+    return sum;
 }
 
-bool Schedule::optimal(int deck, const Draws& draws) const {
-    const int at = index(deck, draws);
-    if (!by_draw_)
-        return std::ranges::all_of(means_, [&](const Numbers& other) { return other[at] <= means_[deck][at]; });
-    Draws after = draws;
-    ++after[deck];
-    const double best = extreme_total(draws, 1);
-    return means_[deck][at] + extreme_total(after, 1) >= best - 1e-12 * (1 + std::abs(best));
+double Schedule::worst_total() const {
+    std::vector<Numbers> negated = cards_;
+    for (Numbers& cards : negated) std::ranges::transform(cards, cards.begin(), std::negate());
+    return -most_from(negated);
+}
+
+bool Schedule::optimal(int deck, const Draws& draws) {
+    if (by_draw_) return best_draws_.keeps_best(deck, draws);
+    const int trial = total(draws);
+    return std::ranges::all_of(means_, [&](const Numbers& other) { return other[trial] <= means_[deck][trial]; });
 }
 
 }  // namespace stakes::bandit

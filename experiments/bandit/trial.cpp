@@ -60,8 +60,7 @@ void Trial::choose(const Press& press, Attempt& attempt) {
     chosen_ = position_of(press);
     chosen_frame_ = frame_;
     const int deck = setup_.layout->deck_at[chosen_];
-    const Card card = setup_.draw(deck);
-    card_ = card.adjusted;
+    card_ = setup_.card(deck);
     attempt.accept(press);
     attempt.conclude(Record{.choice = design.decks[deck].name,
                             .side = side_of(chosen_, count),
@@ -69,7 +68,7 @@ void Trial::choose(const Press& press, Attempt& attempt) {
                             .reward = design.shown(card_),
                             .adjusted_reward = card_,
                             .total = design.shown(setup_.total + card_, trial),
-                            .optimal = card.optimal,
+                            .optimal = setup_.optimal ? std::optional(setup_.optimal(deck)) : std::nullopt,
                             .rt_ms = to_ms(press.time_ns - window_.onset_ns()),
                             .decks = count,
                             .reward_min = design.shown(design.reward_min),

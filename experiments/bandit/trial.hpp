@@ -11,11 +11,6 @@ struct Layout {
     Names key_labels;
 };
 
-struct Card {
-    double adjusted = 0;
-    std::optional<bool> optimal;
-};
-
 // One draw: wait for a choice, turn the card, and leave it face up for a moment.
 class Trial : public Step {
 public:
@@ -23,9 +18,10 @@ public:
         const Design* design;
         const Layout* layout;
         int trials;
-        double total;      // adjusted, before this draw
-        double criterion;  // adjusted
-        std::function<Card(int deck)> draw;
+        double total;                           // adjusted, before this draw
+        double criterion;                       // adjusted
+        std::function<double(int deck)> card;   // adjusted
+        std::function<bool(int deck)> optimal;  // none in the practice
     };
 
     explicit Trial(Setup setup) : setup_(std::move(setup)) {}
@@ -39,7 +35,7 @@ public:
 
     // For a simulated participant: the key for a deck, and the points that it would then be shown.
     Key key_for(int deck) const;
-    double points_from(int deck) const { return setup_.design->shown(setup_.draw(deck).adjusted); }
+    double points_from(int deck) const { return setup_.design->shown(setup_.card(deck)); }
 
 private:
     int position_of(const Press& press) const;

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/model/statistics.hpp"
-
 namespace stakes::sell_wait {
 
 void MotionCheck::describe(SettingVisitor& visitor) {
@@ -97,7 +95,27 @@ double Design::model_cost(double paid) const {
     return found == costs.end() || fit.model_costs.empty() ? paid : fit.model_costs[found - costs.begin()];
 }
 
-Outline Design::outline() const {
+// Over the switches that anyone can be dealt, which are one from each stratum in every cell.
+std::pair<double, double> Design::extreme_points() const {
+    const int switch_frames = market.latest - market.earliest + 1;
+    double least = 0;
+    double most = 0;
+    for (const double cost : costs) {
+        for (int stratum = 0; stratum < trials_per_cell; ++stratum) {
+            const int earliest = market.earliest + stratum * switch_frames / trials_per_cell;
+            const int latest = market.earliest + ((stratum + 1) * switch_frames - 1) / trials_per_cell;
+            // A market that starts good, and one that starts bad.
+            least += market.payoff(false, market.frames, cost) +
+                     std::min(market.payoff(false, latest - 1, cost), market.payoff(true, market.frames, cost));
+            most += market.good_reward + std::max(market.bad_reward, market.payoff(true, earliest, cost));
+        }
+    }
+    const auto levels = static_cast<double>(coherences.size());
+    return {levels * least, levels * most};
+}
+
+Outline Design::outline(std::uint64_t /*seed*/) const {
+    const auto [least_points, most_points] = extreme_points();
     const double dots_seconds = market.frames / (equal_time ? 60.0 : 120.0);
     const double trial_seconds =
         cue_seconds + (least_wait_seconds + most_wait_seconds) / 2 + dots_seconds + feedback_seconds + 0.2;
@@ -108,8 +126,8 @@ Outline Design::outline() const {
                                 (checks ? 2.5 * motion_check.trials : 0) + blocks * std::min(30, block_trials)) /
                                    60 +
                                0.15 * static_cast<double>(words.instructions.size() + 1),
-                    .least_pay = trials() * money_per_point * market.payoff(false, market.frames, mean(costs)),
-                    .most_pay = trials() * money_per_point * market.good_reward,
+                    .least_pay = least_points * money_per_point,
+                    .most_pay = most_points * money_per_point,
                     .degrees = dots.aperture + dots.size,
                     .keys = {key_named(key)}};
     if (checks)
@@ -124,6 +142,8 @@ Outline Design::outline() const {
                     "{} lifetime",
                     dots.size, dots.speed, dots.density, dots.aperture, counted(dots.sets, "set"), dots.noise,
                     dots.signal, dots.lifetime == 0 ? "unlimited" : fmt::format("{}-frame", dots.lifetime))};
+    if (damaged_trials == "repeat")
+        outline.description.emplace_back("a damaged trial is repeated, and pays again on top of the usual pay");
     return outline;
 }
 

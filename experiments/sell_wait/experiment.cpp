@@ -42,6 +42,10 @@ public:
         return sell_wait::outcomes(data, person);
     }
 
+    Limits limits_of(std::string_view outcome) const override {
+        return outcome == "sold_good" ? share_limits : outcome == "sale_frame" ? not_negative : Limits();
+    }
+
 private:
     std::vector<ModelInfo> models_ = agent_models();
     SharedLibrary library_;

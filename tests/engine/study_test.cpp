@@ -100,8 +100,8 @@ TEST_CASE("a draft edits lists and conditions, keeps comments, and never overwri
     draft.set({"condition", "1", "bandit", "deck", "2", "means"}, "[6]");
     draft.set({"condition", "1", "sell_wait", "dots", "speed"}, "7");
     REQUIRE(draft.valid());
-    CHECK_HAS(join(draft.study()->conditions[1].tasks[0]->outline().description), "deck C: means (length) 6 (20)");
-    CHECK_HAS(join(draft.study()->conditions[0].tasks[0]->outline().description), "deck C: means (length) 5 (20)");
+    CHECK_HAS(join(draft.study()->conditions[1].tasks[0]->any_outline().description), "deck C: means (length) 6 (20)");
+    CHECK_HAS(join(draft.study()->conditions[0].tasks[0]->any_outline().description), "deck C: means (length) 5 (20)");
     draft.remove({"task", "1"});
     draft.set({"task", "0", "trials"}, "0");
     CHECK(draft.problems().at(0).path == SettingPath{"task", "0", "trials"});

@@ -50,7 +50,7 @@ TEST_CASE(
         }
     }
     CHECK(left_decks[0] != left_decks[1]);
-    CHECK_HAS(study.conditions[1].tasks[0]->outline().description[0], "cards from 81 to 90; bonus at 6950");
+    CHECK_HAS(study.conditions[1].tasks[0]->any_outline().description[0], "cards from 81 to 90; bonus at 6950");
     CHECK(Schedule(design_of(*preset_study(lab(), "ratio-difference-2").tasks[0].settings), 1).best_total() == 560);
 }
 

@@ -13,7 +13,7 @@ namespace {
 void read_study_file(std::string_view text) {
     const Study study = study_from(text);
     for (const auto& task : study.conditions[0].tasks) {
-        if (task->outline().trials < 500) task->begin({}, {})->next(1);
+        if (task->any_outline().trials < 500) task->begin({}, {})->next(1);
     }
     // What was accepted must come back the same from the form in which sessions store it.
     std::optional<Study> again;

@@ -39,7 +39,7 @@ struct Design : Task {
         visitor.field(wording("instructions", "The page before the task."), &instructions);
     }
     std::unique_ptr<Task> copy() const override { return std::make_unique<Design>(*this); }
-    Outline outline() const override {
+    Outline outline(std::uint64_t /*seed*/) const override {
         return {.trials = trials, .minutes = trials / 40.0, .most_pay = trials * money_per_hit, .keys = {left, right}};
     }
     std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const override;

@@ -18,7 +18,7 @@ Sample totals_of_learners(const Design& design, const Schedule& schedule, double
                         {{"alpha", alpha},
                          {"beta", beta},
                          {"gamma", gamma / (design.scale * (design.reward_max - design.reward_min))}});
-        Schedule::Draws draws(design.decks.size());
+        Draws draws{};
         for (int trial = 0; trial < design.trials; ++trial) {
             const int deck = chooser.choose(random);
             const double card = schedule.card(deck, draws);

@@ -49,14 +49,15 @@ Findings behaviour(const Dataset& data) {
     const auto compare = [&](std::size_t index, const Axis& axis) {
         const std::vector<Sample> samples =
             data.by_condition([&](std::size_t person) { return people[person][index].value; });
-        std::string sentence = comparison.add(axis.label, samples);
+        std::string sentence = comparison.add(axis.label, samples, axis.limits);
         if (!sentence.empty()) figure.panels.push_back(strip_panel("", axis, data.condition_labels(), samples));
         return sentence;
     };
     findings.headlines.push_back(
         compare(0, {data.trials.find("adjusted_reward") != nullptr ? "Adjusted points" : "Points"}));
-    const std::string optimal = compare(1, {"Share of optimal choices", 0, 1});
-    findings.headlines.push_back(optimal.empty() ? compare(2, {"Share of draws that switch deck", 0, 1}) : optimal);
+    const std::string optimal = compare(1, bounded_axis("Share of optimal choices", share_limits));
+    findings.headlines.push_back(
+        optimal.empty() ? compare(2, bounded_axis("Share of draws that switch deck", share_limits)) : optimal);
     std::erase(findings.headlines, "");
     if (optimal.empty())
         section.paragraphs.emplace_back(

@@ -94,14 +94,14 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
         const auto compare = [&](const std::string& name, const Axis& axis,
                                  const std::function<double(std::size_t)>& value) {
             const std::vector<Sample> samples = data.by_condition(value);
-            if (!comparison.add(fmt::format("{}: {}", model, name), samples).empty())
+            if (!comparison.add(fmt::format("{}: {}", model, name), samples, axis.limits).empty())
                 (is_from_slides(model) ? slides : others)
                     .panels.push_back(strip_panel(model, axis, data.condition_labels(), samples));
         };
         const LearningModel& definition = learning_model(model);
         for (const std::string& name : definition.info().parameters) {
             const bool per_point = name == "gamma" && definition.rule == Rule::softmax;
-            compare(name, {per_point ? "gamma (per point)" : name, 0},
+            compare(name, {per_point ? "gamma (per point)" : name, 0, missing, {}, definition.limits_of(name)},
                     [&](std::size_t person) { return finding(fits, person, model, name); });
             const std::vector<Sample> all = data.by_condition([&](std::size_t person) {
                 const Fit* fit = find_fit(fits[person], model);
@@ -111,7 +111,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
                 everyone.add({model, name, data.condition_label(at), summarise(all[at]).count, quantile(all[at], 0.5),
                               quantile(all[at], 0.25), quantile(all[at], 0.75)});
             if (per_point && scaled && is_from_slides(model))
-                compare("adjusted gamma", {"gamma (per adjusted point)", 0},
+                compare("adjusted gamma", bounded_axis("gamma (per adjusted point)", not_negative),
                         [&](std::size_t person) { return adjusted_gamma(data, fits, person, model); });
         }
     }
@@ -146,7 +146,7 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
     }
     const Names groups{"beta did not help", "beta helped"};
     Table split({"condition", "group", "n", "mean_optimal", "lower", "upper"});
-    Panel panel{"", {.categories = data.condition_labels()}, {"Share of optimal choices", 0, 1}};
+    Panel panel{"", {.categories = data.condition_labels()}, bounded_axis("Share of optimal choices", share_limits)};
     std::vector<Sample> overall(2);
 
     for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
@@ -155,7 +155,7 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
 
         for (const int helped : {0, 1}) {
             const Sample& sample = optimal[helped][condition];
-            const Summary summary = summarise(sample);
+            const Summary summary = summarise(sample, share_limits);
             split.add({data.condition_label(condition), groups[helped], summary.count, summary.mean, summary.lower,
                        summary.upper});
             add_strip(panel, condition - 0.22 + 0.44 * helped, sample, helped, 0.55);
@@ -170,7 +170,8 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
                               "half-and-half mixture of χ²(0) and χ²(1).",
                               std::move(counts)});
     Comparison comparison(groups);
-    if (const std::string sentence = comparison.add("Share of optimal choices", overall); !sentence.empty()) {
+    if (const std::string sentence = comparison.add("Share of optimal choices", overall, share_limits);
+        !sentence.empty()) {
         section.paragraphs.push_back(sentence);
         section.figures.push_back({"beta_optimal",
                                    "Optimal choices, split by whether beta improved the fit by χ²(1).",

@@ -18,7 +18,7 @@ Names methods(const Dataset& data) {
                 conditions.push_back(fmt::format(
                     "{}{}.",
                     data.conditions.size() > 1 ? "In " + data.condition_label(condition) + ": " : "The game had ",
-                    join(person->design->outline().description, "; ")));
+                    join(person->design->outline(person->seed).description, "; ")));
         }
         paragraphs.push_back(
             fmt::format("Participants drew cards to reach a criterion and win a bonus, as in Worthy, Maddox and "

@@ -15,13 +15,11 @@ std::vector<PooledAxis> axes_of(const LearningModel& model, std::span<const Choi
     const bool alone = model.parameters.size() == 1;
     std::vector<PooledAxis> axes;
     for (const Parameter& parameter : model.parameters) {
-        const FitSettings& settings = people[0].settings;
-        const bool rate = parameter.kind == Parameter::Kind::rate;
         const bool share = parameter.kind == Parameter::Kind::share;
-        const double least = rate ? settings.alpha_min : parameter.least;
-        const double most = rate ? settings.alpha_max : share ? settings.beta_max : parameter.most;
+        const double least = parameter.bounds(people[0].settings).least;
+        const double most = parameter.bounds(people[0].settings).most;
         if (parameter.kind != Parameter::Kind::spread) {
-            axes.push_back({parameter.name + (share ? "_share" : ""), rate ? -5.5 : -4.5, 4.5,
+            axes.push_back({parameter.name + (share ? "_share" : ""), parameter.is_rate() ? -5.5 : -4.5, 4.5,
                             share   ? 8
                             : alone ? 32
                                     : 24,

@@ -61,18 +61,13 @@ double Space::value(const UnitPoint& at, std::size_t index) const {
 
 double Space::own_value(double position, std::size_t index) const {
     const Parameter& parameter = model_->parameters[index];
-    const FitSettings& settings = choices_->settings;
-    switch (parameter.kind) {
-        case Kind::rate: return std::lerp(settings.alpha_min, settings.alpha_max, logistic_spacing<-8, 3>(position));
-        case Kind::share: return settings.beta_max * logistic_spacing<-1, 6>(position);
-        case Kind::plain: return std::lerp(parameter.least, parameter.most, position);
-        default: {
-            if (position <= 0 || position >= 1) return position <= 0 ? parameter.least : parameter.most;
-            const double fine = parameter.most / 2000;
-            return fine * std::sinh(std::lerp(std::asinh(parameter.least / fine), std::asinh(parameter.most / fine),
-                                              position));
-        }
-    }
+    const auto [least, most] = parameter.bounds(choices_->settings);
+    if (parameter.is_rate()) return std::lerp(least, most, logistic_spacing<-8, 3>(position));
+    if (parameter.kind == Kind::share) return most * logistic_spacing<-1, 6>(position);
+    if (parameter.kind == Kind::plain) return std::lerp(least, most, position);
+    if (position <= 0 || position >= 1) return position <= 0 ? least : most;
+    const double fine = most / 2000;
+    return fine * std::sinh(std::lerp(std::asinh(least / fine), std::asinh(most / fine), position));
 }
 
 Values Space::values(const UnitPoint& at) const {

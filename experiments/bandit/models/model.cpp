@@ -26,10 +26,21 @@ const LearningModel& learning_model(std::string_view name) {
     return *found;
 }
 
+Limits Parameter::bounds(const FitSettings& settings) const {
+    if (kind == Kind::learning_rate) return {settings.alpha_min, settings.alpha_max};
+    return {least, kind == Kind::share ? settings.beta_max : most};
+}
+
 double LearningModel::in_points(double preference, const Range& range) const {
     return meaning == Meaning::none            ? missing
            : meaning == Meaning::summed_reward ? preference * range.width()
                                                : range.points(preference);
+}
+
+Limits LearningModel::limits_of(std::string_view parameter) const {
+    const auto found = std::ranges::find(parameters, parameter, &Parameter::name);
+    if (found == parameters.end()) return not_negative;  // gamma
+    return found->least < 0 ? Limits() : found->most <= 1 ? share_limits : not_negative;
 }
 
 ModelInfo LearningModel::info() const {

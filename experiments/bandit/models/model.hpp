@@ -22,18 +22,23 @@ enum class Meaning { expected_reward, biased_reward, summed_reward, none };
 // A parameter other than gamma, which is solved for.
 struct Parameter {
     enum class Kind {
-        rate,    // 0 to 1, within the study's alpha bounds, searched finely near 0
-        share,   // of alpha / (decks - 1), where alpha is the first parameter; searched finely near its bound
-        plain,   // evenly from least to most
-        spread,  // searched finely near 0, whether that is the least value or in the middle
+        learning_rate,  // a rate within the study's alpha bounds
+        rate,           // 0 to 1, searched finely near 0
+        share,          // of alpha / (decks - 1), where alpha is the first parameter; searched finely near its bound
+        plain,          // evenly from least to most
+        spread,         // searched finely near 0, whether that is the least value or in the middle
     };
 
     std::string name;
-    Kind kind = Kind::rate;
+    Kind kind = Kind::learning_rate;
     double least = 0;
     double most = 1;
     double usual_least = 0.1;  // simulated people are drawn evenly from this range
     double usual_most = 0.8;
+
+    bool is_rate() const { return kind == Kind::learning_rate || kind == Kind::rate; }
+    // Before its unit, in a study with these settings.
+    Limits bounds(const FitSettings& settings) const;
 };
 
 class Learner {
@@ -56,6 +61,7 @@ struct LearningModel {
 
     bool has_gamma() const { return rule != Rule::given; }
     ModelInfo info() const;
+    Limits limits_of(std::string_view parameter) const;
     double in_points(double preference, const Range& range) const;
 };
 

@@ -55,7 +55,7 @@ void add_group_fits(Section& section, const std::string& suffix, const Layout& l
     columns.emplace_back("note");
     Table fits(columns);
     Table shares({"group", "people_mean", "people_sd", "lower", "upper", "risk_sensitive_agent", "risk_neutral_agent"});
-    Panel panel{"", {.categories = names_of(groups)}, {"Share sold in the good state", 0, 1}};
+    Panel panel{"", {.categories = names_of(groups)}, bounded_axis("Share sold in the good state", share_limits)};
     for (int index = 0; index < std::ssize(groups); ++index) {
         const Group& group = groups[index];
         const std::array both{fitter.fit(group.pooled, false), fitter.fit(group.pooled, true)};
@@ -74,7 +74,7 @@ void add_group_fits(Section& section, const std::string& suffix, const Layout& l
             }
             panel.marks.push_back({Mark::Kind::means, model, {index + 0.14 + 0.13 * model}, {agents[model]}});
         }
-        const Summary people = summarise(group.sold_good);
+        const Summary people = summarise(group.sold_good, share_limits);
         shares.add({index + 1, people.mean, people.sd, people.lower, people.upper, agents[0], agents[1]});
     }
     section.tables.push_back({"groups" + suffix,

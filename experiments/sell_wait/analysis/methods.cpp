@@ -19,7 +19,7 @@ Names methods(const Dataset& data) {
             "to the participant, in the order of a balanced Latin "
             "square; switch frames were stratified within each cell. A cost cue of {} s was followed by still dots for "
             "{} to {} s, and feedback lasted {} s. {} {} came first.{}",
-            join(own.outline().description, "; "), own.good_direction, own.cue_seconds, own.least_wait_seconds,
+            join(own.any_outline().description, "; "), own.good_direction, own.cue_seconds, own.least_wait_seconds,
             own.most_wait_seconds, own.feedback_seconds,
             own.equal_time ? "The time saved by a sale was added to the pause after it."
                            : "A sale shortened the trial.",

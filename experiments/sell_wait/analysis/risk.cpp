@@ -53,11 +53,11 @@ Section behaviour_section(const Dataset& data, Names& headlines) {
     for (const Person& person : data.people) people.push_back(outcomes(data, person));
     Comparison comparison(data);
     std::size_t index = 0;
-    for (const Axis& axis :
-         {Axis{"Payoff per trial (points)"}, Axis{"Sale frame", 0}, Axis{"Share sold in the good state", 0, 1}}) {
+    for (const Axis& axis : {Axis{"Payoff per trial (points)"}, bounded_axis("Sale frame", not_negative),
+                             bounded_axis("Share sold in the good state", share_limits)}) {
         const std::vector<Sample> samples =
             data.by_condition([&](std::size_t person) { return people[person][index].value; });
-        const std::string sentence = comparison.add(axis.label, samples);
+        const std::string sentence = comparison.add(axis.label, samples, axis.limits);
         if (++index == 3 && !sentence.empty()) headlines.push_back(sentence);
         figure.panels.push_back(strip_panel("", axis, data.condition_labels(), samples));
     }
@@ -128,9 +128,9 @@ Findings risk(const Dataset& data, const Fits& fits) {
             reliable[lambda.value > 0 ? 1 : 0] += test.p < 0.05 ? 1 : 0;
         }
         for (const std::string& name : parameter_names(data.experiment->models())) {
-            const std::string sentence = comparison.add(name, data.by_condition([&](std::size_t person) {
-                return finding(fits, person, "risk-likelihood", name);
-            }));
+            const std::vector<Sample> samples =
+                data.by_condition([&](std::size_t person) { return finding(fits, person, "risk-likelihood", name); });
+            const std::string sentence = comparison.add(name, samples, name == "lambda" ? Limits() : not_negative);
             if (name == "lambda" && !sentence.empty()) findings.headlines.push_back("Risk attitude, " + sentence);
         }
         findings.headlines.push_back(
