@@ -30,6 +30,7 @@ int run_command_line(const Lab& lab, int count, const char* const* arguments);
 void print(std::string_view text);
 void print(const Table& table, const std::string& format);  // table, csv or json
 void tell(const std::string& message);
+void tell(const Names& lines);
 void announce(const Message& message, bool as_json);
 // Empty unless someone is at the terminal to answer.
 std::optional<std::string> ask(const std::string& question);

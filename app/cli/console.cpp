@@ -4,6 +4,7 @@
 #include "app/console/console.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/presets.hpp"
+#include "app/report/producing.hpp"
 #include "app/report/report.hpp"
 #include "engine/core/error.hpp"
 #include "engine/display/window.hpp"
@@ -27,7 +28,10 @@ struct OpenConsole : Command {
             fail("there is no display to open the console on. `stakes --help` lists what works without one.");
         tell("There is no display, so simulated participants play the demo.");
         const Path demo = demo_study(lab, work);
-        const Report report = refresh_report(lab, demo, {.kind = std::string(kind::simulated)}, work);
+        const Recipe recipe = usual_report(demo, {.kind = std::string(kind::simulated)});
+        Material material = study_material(lab, demo, recipe.selecting);
+        const Report report = compile_report(lab, material, {}, work);
+        deliver(material, Output{recipe, {page_file(report, work)}}, work);
         for (const Chapter& chapter : report.chapters) {
             if (!chapter.findings.headlines.empty())
                 print(fmt::format("== {} (simulated data) ==\n{}\n", chapter.heading(), to_text(chapter.findings)));

@@ -1,7 +1,7 @@
-#include <algorithm>
-
 #include "app/cli/sources.hpp"
 #include "app/lab/exporting.hpp"
+#include "app/report/producing.hpp"
+#include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
@@ -10,17 +10,23 @@ struct Export : Command {
     std::string folder;
     std::string format = "csv";
     std::string out;
-    SelectionOptions selecting;
+    Recipe recipe;
 
     Options options(const Lab& /*lab*/) override {
         return Options{study_option(folder),
                        {"--format", "What to write", &format, false, export_formats},
-                       {"--out", "The folder to write in", &out, true}} +
-               selection_options(selecting);
+                       {"--out", "The folder to write in", &out, true},
+                       {"--private", "Add the notes, reasons, booths' names and sessions left out to a CSV export",
+                        &recipe.with_private}} +
+               selection_options(recipe.selecting);
     }
 
     int run(const Lab& lab, const Work& work) override {
-        std::ranges::for_each(export_study(lab, folder, format, out, selecting, work), tell);
+        recipe.product = named<Product>(format).value_or(Product::csv);
+        recipe.place = out;
+        if (recipe.with_private && recipe.product != Product::csv) refuse("--private is for --format csv");
+        if (out.empty()) refuse("--out needs the name of a folder");
+        tell(write_output(lab, folder, recipe, work));
         print(out + '\n');
         return 0;
     }

@@ -11,7 +11,8 @@ struct MachineCommand : Command {
     Options options(const Lab& /*lab*/) override { return given.options(); }
 
     int run(const Lab& /*lab*/, const Work& /*work*/) override {
-        given.remember();
+        given.apply();
+        if (given.machine != load_machine()) save_machine(given.machine);
         tell(machine_file().string());
         print(to_toml(setting_tree([&](SettingVisitor& visitor) { given.machine.describe(visitor); }), "",
                       Comments::without));

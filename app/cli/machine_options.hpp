@@ -5,7 +5,7 @@
 
 namespace stakes {
 
-// Flags that set this machine up. What they say is remembered.
+// Flags that set this machine up.
 struct MachineOptions {
     Machine machine = load_machine();
     int screen = machine.screen;
@@ -20,13 +20,12 @@ struct MachineOptions {
                 {"--booth", "This machine's name in the data", &machine.booth}};
     }
 
-    void remember() {
+    void apply() {
         machine.use_screen(screen);
         if (width_cm) {
             machine.screen_width_cm = width_cm;
             machine.measured_screen.clear();
         }
-        if (machine != load_machine()) save_machine(machine);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/lab/housekeeping.hpp"
+#include "app/report/upkeep.hpp"
 
 namespace stakes {
 namespace {
@@ -17,14 +18,18 @@ struct Merge : Command {
                 {"--unrelated", "Merge even a study that shares no title and no task with this one", &unrelated}};
     }
 
-    int run(const Lab& lab, const Work& /*work*/) override {
+    int run(const Lab& lab, const Work& work) override {
+        const std::vector<Merged> results =
+            merge_studies(lab, folder, std::vector<Path>(others.begin(), others.end()), unrelated);
         bool clean = true;
-        for (const std::string& other : others) {
-            const Merged merged = merge_study(lab, folder, other, unrelated);
-            print(fmt::format("{}: {}\n", other, merge_summary(merged)));
-            for (const std::string& conflict : merged.conflicts) tell("Conflict: " + conflict);
-            clean = clean && merged.conflicts.empty();
+        bool changed = false;
+        for (std::size_t at = 0; at < results.size(); ++at) {
+            print(fmt::format("{}: {}\n", others[at], merge_summary(results[at])));
+            for (const std::string& conflict : results[at].conflicts) tell("Conflict: " + conflict);
+            clean = clean && results[at].conflicts.empty();
+            changed = changed || results[at].changed_any();
         }
+        if (changed) tell(follow_changes(lab, folder, true, work));
         return clean ? 0 : 2;
     }
 };

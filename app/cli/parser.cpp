@@ -140,7 +140,7 @@ int run_command_line(const Lab& lab, int count, const char* const* arguments) {
     try {
         return dispatch(lab, {arguments + 1, arguments + count}, json_messages);
     } catch (const std::exception& error) {
-        announce({Message::Kind::error, error.what()}, json_messages);
+        announce({Message::Kind::error, cause_of(error)}, json_messages);
         return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -39,10 +39,13 @@ struct Plan : Command {
         const Study study = lab.load(folder);
         const Report report{
             study.title, "Simulated data", {}, {{planner->title, "", planner->plan(lab, study, planning, work)}}};
+        if (!out.empty()) {
+            Output output{{.place = out}, exhibit_files(report, work)};
+            output.files.push_back(page_file(report, work, planner->name + ".html"));
+            Material nobody;
+            deliver(nobody, std::move(output), work);
+        }
         format == "table" ? print(to_text(report.chapters[0].findings)) : print(stacked_tables(report), format);
-        if (out.empty()) return 0;
-        write_exhibits(report, out, work);
-        write_file(Path(out) / (planner->name + ".html"), to_html(report, work));
         return 0;
     }
 };

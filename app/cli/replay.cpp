@@ -1,5 +1,6 @@
 
 #include "app/cli/command.hpp"
+#include "app/lab/material.hpp"
 #include "app/lab/replaying.hpp"
 #include "engine/core/error.hpp"
 #include "engine/display/texture.hpp"
@@ -32,11 +33,11 @@ struct Replay : Command {
                 {"--png", "Save each frame that differs from the last in this folder, at its original size", &png}};
     }
 
-    int run(const Lab& lab, const Work& /*work*/) override {
+    int run(const Lab& lab, const Work& work) override {
         Store store = lab.open(folder, Store::Access::read);
         const Replayed replayed = verify        ? replay_session(lab, store, session)
                                   : png.empty() ? show(lab, store)
-                                                : save(lab, store);
+                                                : save(lab, store, work);
         if (!verify && shown == 0) refuse("session {} has no such trial", session);
         for (const std::string& mismatch : replayed.mismatches) print("Mismatch: " + mismatch + '\n');
         if (verify && replayed.mismatches.empty()) print(verdict(replayed));
@@ -75,7 +76,15 @@ struct Replay : Command {
         return replayed;
     }
 
-    Replayed save(const Lab& lab, Store& store) {
+    Replayed save(const Lab& lab, Store& store, const Work& work) {
+        constexpr std::size_t frames_at_once = 2000;  // a session's would not fit in memory
+        Material material{{.sessions = {store.session(session)}}, folder};
+        OutputFiles files;
+        Names remarks;
+        const auto write_frames = [&] {
+            if (!files.empty())
+                add_missing(remarks, deliver(material, Output{{.place = png}, std::exchange(files, {})}, work));
+        };
         const Window window("Stakes", Window::Mode::hidden);
         Renderer renderer;
         Texture texture;
@@ -85,11 +94,13 @@ struct Replay : Command {
                 if (!wanted(step) || (scene == last && frame > 1)) return true;
                 last = scene;
                 texture.draw(renderer, scene, {apparatus.width_px, apparatus.height_px}, apparatus.pixels_per_degree);
-                write_file(Path(png) / fmt::format("step{:05}-tick{:05}.png", step.step, frame),
-                           to_png(texture.read()));
+                files.push_back({fmt::format("step{:05}-tick{:05}.png", step.step, frame), to_png(texture.read())});
+                if (files.size() == frames_at_once) write_frames();
                 ++shown;
                 return true;
             });
+        write_frames();
+        tell(remarks);
         tell(fmt::format("Saved {} in {}", counted(shown, "frame"), png));
         return replayed;
     }

@@ -1,9 +1,6 @@
-#include <algorithm>
-
+#include "app/report/report.hpp"
 #include "app/cli/sources.hpp"
 #include "app/lab/housekeeping.hpp"
-#include "app/report/report.hpp"
-#include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
@@ -24,29 +21,29 @@ struct WriteReport : Command {
     }
 
     int run(const Lab& lab, const Work& work) override {
-        const Path first = sources.paths[0];
-        Report report;
-        if (sources.is_study()) {
-            report = compile_study_report(lab, first, sources.selecting, reporting, work);
-        } else {
-            Selection selection = sources.read_files(lab);
-            const Path named =
-                sources.paths.size() == 1
-                    ? first.stem()
-                    : std::filesystem::weakly_canonical(std::filesystem::absolute(first)).parent_path().filename();
-            report = compile_report(selection, nullptr, named.string(), {}, reporting, work);
-        }
-        std::ranges::for_each(report.notes, tell);
-        const Path file = out.empty()                          ? report_file(sources.is_study() ? first : "")
+        Material material = sources.read(lab);
+        Report report = compile_report(lab, material, reporting, work);
+        if (material.study.empty()) report.title = title_of_tables();
+        const Path file = out.empty()                          ? report_file(material.study)
                           : std::filesystem::is_directory(out) ? report_file(out)
                                                                : Path(out);
-        const std::string ending = fold(file.extension().string());
-        if (std::filesystem::is_regular_file(file) && ending != ".html" && ending != ".htm" && !ending.empty())
-            refuse("{} exists and is no HTML file, so it was not replaced", file.string());
-        write_file(file, to_html(report, work));
-        if (!exhibits.empty()) write_exhibits(report, exhibits, work);
+        const auto recipe = [&](Product product, const Path& place) {
+            return Recipe{product, place, sources.selecting, reporting.models, reporting.participants};
+        };
+        std::vector<Output> outputs{{recipe(Product::report, file)}};
+        outputs[0].files.push_back(page_file(report, work));
+        if (!exhibits.empty()) outputs.push_back({recipe(Product::exhibits, exhibits), exhibit_files(report, work)});
+        add_missing(report.remarks, deliver(material, std::move(outputs), work));
+        tell(report.remarks);
         print(file.string() + '\n');
         return 0;
+    }
+
+    std::string title_of_tables() const {
+        const Path first = std::filesystem::absolute(sources.paths[0]);
+        return (sources.paths.size() == 1 ? first.stem()
+                                          : std::filesystem::weakly_canonical(first).parent_path().filename())
+            .string();
     }
 };
 

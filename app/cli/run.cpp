@@ -8,7 +8,7 @@
 #include "app/lab/fitting.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/timing_summary.hpp"
-#include "app/report/report.hpp"
+#include "app/report/producing.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "engine/table/writing.hpp"
 
@@ -46,17 +46,23 @@ struct RunSession : Command {
     int run(const Lab& lab, const Work& work) override {
         if (request.resume && request.again) refuse("choose --resume or --again, not both");
         request.folder = folder;
-        given.remember();
+        given.apply();
         const auto controls = std::make_shared<Controls>();
         if (controlled) obey_standard_input(controls);
         const Session session = conduct_calibrated(lab, *controls);
         Store store = lab.open(folder, Store::Access::glance);
         const Study study = lab.stored_design(store, session.design);
+        if (session.status == status::declined) {
+            print(fmt::format("Session {} ({}): {} declined consent, so nothing more was asked or recorded.\nPay: {}\n",
+                              session.id, session.kind, session.participant, study.pay.text(session.pay)));
+            return 0;
+        }
         print(fmt::format("Session {} ({}) of {} is {}, with {}.\nPay: {}\n{}\n", session.id, session.kind,
                           session.participant, session.status, counted(session.trials, "trial"),
                           study.pay.text(session.pay), timing_summary(store, session.id)));
         if (session.status != status::complete) {
-            tell("Add --resume to the same command to go on.");
+            tell(fmt::format("To go on, give the same command with --resume{}.",
+                             request.again ? " in place of --again" : ""));
             return 0;
         }
         controls->stop = false;  // from here on it skips the analysis
@@ -65,7 +71,7 @@ struct RunSession : Command {
         } catch (const Cancelled&) {
             tell("The session is saved. `stakes fit` makes its fits.");
         } catch (const std::exception& error) {
-            fail("the session is saved, but its analysis failed: {}. `stakes fit` tries again.", error.what());
+            fail("the session is saved, but its analysis failed: {}. `stakes fit` tries again.", cause_of(error));
         }
         return 0;
     }
@@ -85,7 +91,7 @@ struct RunSession : Command {
             }
             if (!machine.distance_cm) machine.distance_cm = length("How far is it from the participant's eyes, in cm?");
             if (!machine.distance_cm) throw;
-            given.remember();
+            given.apply();
             return conduct(lab, request, given.machine, controls, announce);
         }
     }
@@ -93,6 +99,7 @@ struct RunSession : Command {
     void fit_and_report(const Lab& lab, Store& store, const Session& session, const Work& work) const {
         Selection selection = select_sessions(lab, store, {.session = session.id});
         const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
+        tell(store_fits(selection, store));
         for (std::size_t at = 0; at < fits.size(); ++at) {
             if (fits[at][0].empty()) continue;
             print(fmt::format("\n{}\n{}", selection.datasets[at].task, to_aligned(readable_fits(fits[at][0]), "  ")));
@@ -101,8 +108,13 @@ struct RunSession : Command {
         std::vector<Session> all = store.sessions();
         if (session.kind != kind::real && std::ranges::count(all, kind::real, &Session::kind) > 0) return;
         std::erase_if(all, [&](const Session& other) { return other.kind != session.kind || !other.counts(); });
-        refresh_report(lab, folder, {.include = all.empty() ? Names{"repeats"} : Names()}, work);
-        tell(fmt::format("\nThe report is at {}", report_file(folder).string()));
+        try {
+            write_output(lab, folder, usual_report(folder, {.include = all.empty() ? Names{"repeats"} : Names()}),
+                         work);
+            tell(fmt::format("\nThe report is at {}", report_file(folder).string()));
+        } catch (const InputError& error) {
+            tell(fmt::format("\nThe report was not refreshed: {}", error.what()));
+        }
     }
 };
 

@@ -61,8 +61,9 @@ bool Sources::is_study() const {
     return study;
 }
 
-Selection Sources::read_files(const Lab& lab) const {
-    return select_files(lab, std::vector<Path>(paths.begin(), paths.end()), importing, selecting.overrides);
+Material Sources::read(const Lab& lab) const {
+    if (is_study()) return study_material(lab, paths[0], selecting);
+    return {select_files(lab, std::vector<Path>(paths.begin(), paths.end()), importing, selecting.overrides)};
 }
 
 }  // namespace stakes

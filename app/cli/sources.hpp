@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "app/lab/selection.hpp"
+#include "app/lab/material.hpp"
 
 namespace stakes {
 
@@ -15,8 +15,10 @@ struct Sources {
 
     Options options(const Lab& lab);
     // Throws InputError if the options are for the other kind of source.
+    Material read(const Lab& lab) const;
+
+private:
     bool is_study() const;
-    Selection read_files(const Lab& lab) const;
 };
 
 }  // namespace stakes

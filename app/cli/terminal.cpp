@@ -9,19 +9,32 @@
 
 namespace stakes {
 
-void print(std::string_view text) {
-    if (!(std::cout << text << std::flush)) fail("cannot write to standard output");
+namespace {
+
+void put(std::string_view bytes) {
+    if (!(std::cout << bytes << std::flush)) fail("cannot write to standard output");
 }
 
+}  // namespace
+
+void print(std::string_view text) { put(printable(text)); }
+
+// Data for a file or another program stay exactly as they are.
 void print(const Table& table, const std::string& format) {
-    print(format == "csv" ? to_csv(table) : format == "json" ? to_json(table) : to_aligned(table));
+    if (format == "table") return print(to_aligned(table));
+    const std::string data = format == "csv" ? to_csv(table) : to_json(table);
+    is_terminal(1) ? print(data) : put(data);
 }
 
-void tell(const std::string& message) { std::cerr << message + '\n'; }
+void tell(const std::string& message) { std::cerr << printable(message) + '\n'; }
+
+void tell(const Names& lines) {
+    for (const std::string& line : lines) tell(line);
+}
 
 void announce(const Message& message, bool as_json) {
     if (as_json) {
-        std::cerr << to_json(message);
+        std::cerr << printable(to_json(message));
     } else {
         tell(message.kind == Message::Kind::error ? "stakes: " + message.text : message.text);
     }
@@ -29,7 +42,7 @@ void announce(const Message& message, bool as_json) {
 
 std::optional<std::string> ask(const std::string& question) {
     std::string answer;
-    if (!is_terminal(0) || !(std::cerr << question << ' ') || !std::getline(std::cin, answer)) return {};
+    if (!is_terminal(0) || !(std::cerr << printable(question) << ' ') || !std::getline(std::cin, answer)) return {};
     return std::string(trim(answer));
 }
 

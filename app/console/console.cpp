@@ -125,8 +125,7 @@ private:
         constexpr auto padded = ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NavFlattened;
         const bool news = desk_.job.busy() || !desk_.message.empty();
         const Place place = desk_.place;
-        ImGui::BeginChild(place_names[static_cast<int>(place)],
-                          {0, news ? -look::px(desk_.message.size() > 130 ? 110 : 76) : 0}, false, padded);
+        ImGui::BeginChild(place_names[static_cast<int>(place)], {0, news ? -status_height() : 0}, false, padded);
         screens_[static_cast<int>(place)]->draw(desk_);
         ImGui::EndChild();
         if (news) {
@@ -176,6 +175,13 @@ private:
         look::text("Ctrl+1 to 6 switch pages. Version " STAKES_VERSION, look::Face::small, pale);
         ImGui::EndChild();
         ImGui::PopStyleColor(5);
+    }
+
+    float status_height() const {
+        const float text =
+            ImGui::CalcTextSize(desk_.message.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x - look::px(140))
+                .y;
+        return std::clamp(text + look::px(56), look::px(76), look::px(260));
     }
 
     void draw_status() {

@@ -119,7 +119,7 @@ void Desk::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const std::exception& error) {
-        message = error.what();
+        message = cause_of(error);
         if (message.size() > 1 && message[0] >= 'a' && message[0] <= 'z' &&
             message.find_first_of("./0123456789") > message.find(' '))
             message[0] += 'A' - 'a';

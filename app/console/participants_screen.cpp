@@ -5,8 +5,10 @@
 
 #include "app/console/look.hpp"
 #include "app/console/person_view.hpp"
+#include "app/lab/amending.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/quality.hpp"
+#include "app/report/upkeep.hpp"
 #include "engine/core/error.hpp"
 
 namespace stakes {
@@ -21,6 +23,16 @@ Flags flag_sessions(const Lab& lab, const Path& folder, const std::string& kind,
     Flags flags;
     for (const auto& [session, quality] : assess(store, selection, rules)) flags[session] = join(quality.flags(rules));
     return flags;
+}
+
+Names outputs_holding(const Desk& desk, const Session& chosen) {
+    std::vector<Session> visits = desk.sessions;
+    std::erase_if(visits, [person = chosen.person()](const Session& each) { return each.person() != person; });
+    Names places;
+    for (const Written& each : written_from(*desk.lab, desk.folder)) {
+        if (each.holds_any(visits)) places.push_back(describe(each));
+    }
+    return places;
 }
 
 class ParticipantsScreen : public Screen {
@@ -153,10 +165,18 @@ private:
         const bool idle = desk.idle();
         if (look::button("Save", look::Button::primary, idle && chosen_ != session)) {
             chosen_.excluded = trim(chosen_.excluded);
-            desk.change_data("Saving", [amended = chosen_](const Lab& lab, const Path& folder, const Work&) {
-                amend_session(lab, folder, amended);
-                return "Saved.";
-            });
+            Details details;
+            for (const Detail detail : all_details) {
+                if (chosen_.*member_of(detail) != session.*member_of(detail))
+                    details[detail] = chosen_.*member_of(detail);
+            }
+            desk.change_data("Saving",
+                             [id = session.id, details](const Lab& lab, const Path& folder, const Work& work) {
+                                 Names news{"Saved."};
+                                 add_missing(news, amend_session(lab, folder, id, details));
+                                 add_missing(news, follow_changes(lab, folder, false, work));
+                                 return join(news, "\n");
+                             });
         }
         look::beside("Replay");
         if (look::button("Replay", look::Button::plain,
@@ -176,6 +196,7 @@ private:
         look::beside("Withdraw…");
         if (look::button("Withdraw…", look::Button::plain, idle)) {
             confirmation_.clear();
+            desk.attempt([&] { holding_ = outputs_holding(desk, session); });
             ImGui::OpenPopup("Erase this participant?");
         }
         draw_withdrawal(desk, session);
@@ -185,16 +206,30 @@ private:
     void draw_withdrawal(Desk& desk, const Session& session) {
         if (!look::begin_dialogue("Erase this participant?")) return;
         look::text(
-            fmt::format("Every {} session of {}, with its fits, is erased for good. Other booths' copies, backups and "
-                        "exports are not touched. Type the ID to confirm.",
+            fmt::format("Every {} session of {}, with its fits, is erased for good. Other booths' copies and backups "
+                        "are not touched.",
                         session.kind, session.participant));
+        if (!holding_.empty()) {
+            look::text("They are also in:");
+            look::hint(some_of(holding_));
+            for (const auto& [remedy, label] : {std::pair{Remedy::remake, "Make those again without them"},
+                                                {Remedy::remove, "Remove those"},
+                                                {Remedy::keep, "Keep the exports as they are"}}) {
+                if (ImGui::RadioButton(label, remedy_ == remedy)) remedy_ = remedy;
+            }
+        }
+        look::text("Type the ID to confirm.");
         look::input("##confirmation", confirmation_, look::px(220));
         const bool erase =
             look::button("Erase for good", look::Button::dangerous, confirmation_ == session.participant);
         if (erase) {
-            desk.change_data("Erasing", [session](const Lab& lab, const Path& folder, const Work&) {
-                return withdraw_participant(lab, folder, sessions_of(lab, folder, session.participant, session.kind));
-            });
+            desk.change_data(
+                "Erasing", [session, remedy = remedy_](const Lab& lab, const Path& folder, const Work& work) {
+                    const std::vector<Session> sessions = sessions_of(lab, folder, session.participant, session.kind);
+                    return join(withdraw_participant(
+                                    lab, folder, sessions, [&](const Written&) { return remedy; }, work),
+                                "\n");
+                });
         }
         look::end_dialogue(erase);
     }
@@ -209,6 +244,8 @@ private:
     Session chosen_;  // with any edits not yet saved
     Session stored_;
     std::string confirmation_;
+    Names holding_;
+    Remedy remedy_ = Remedy::remake;
     std::optional<Child> replay_;
     PersonView person_;
     Job flagging_;

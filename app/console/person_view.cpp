@@ -18,6 +18,7 @@ void PersonView::draw(Desk& desk, const Session& session) {
             Store store = lab->open(folder, Store::Access::glance);
             Selection selection = select_sessions(*lab, store, {.session = id});
             const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
+            store_fits(selection, store);
             Findings findings;
             for (std::size_t at = 0; at < fits.size(); ++at) {
                 const Dataset& data = selection.datasets[at];

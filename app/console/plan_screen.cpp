@@ -4,6 +4,7 @@
 #include "app/console/findings_view.hpp"
 #include "app/console/look.hpp"
 #include "app/lab/planning.hpp"
+#include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
@@ -40,7 +41,8 @@ public:
         look::input("##people", people_, look::px(120), 1, "Usual");
         look::label("");
         for (const Planner& planner : planners()) {
-            if (look::button(planner.title.c_str(), look::Button::primary, desk.idle())) start(desk, study, planner);
+            if (look::button(planner.title.c_str(), look::Button::primary, desk.idle()))
+                desk.attempt([&] { start(desk, study, planner); });
             ImGui::SameLine();
         }
         ImGui::NewLine();
@@ -56,9 +58,10 @@ public:
 
 private:
     void start(Desk& desk, const std::shared_ptr<const Study>& study, const Planner& planner) {
-        PlanOptions options{{static_cast<int>(std::clamp(to_number(people_).value_or(planner.participants), 2.0, 1e6)),
-                             words_in(model_), words_in(parameters_)},
-                            task_};
+        const double people = trim(people_).empty() ? planner.participants : to_number(people_).value_or(missing);
+        if (!(people >= 2 && people <= 1e6) || people != std::round(people))
+            refuse("the number of simulated people must be a whole number from 2 to 1000000");
+        PlanOptions options{{static_cast<int>(people), words_in(model_), words_in(parameters_)}, task_};
         if (planner.plan == power) options.versus = words_in(versus_);
         desk.message.clear();
         desk.job.start(planner.title, [this, study, options, &planner, lab = desk.lab](const Work& work) {

@@ -10,7 +10,9 @@
 #include "app/lab/exporting.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/simulating.hpp"
+#include "app/report/producing.hpp"
 #include "app/report/report.hpp"
+#include "app/report/upkeep.hpp"
 
 namespace stakes {
 namespace {
@@ -75,7 +77,7 @@ private:
             return [this, asked, report] {
                 shown_ = asked;
                 stamp_ = report->stamp;
-                notes_ = join(report->notes, " ");
+                notes_ = join(report->remarks, " ");
                 chapters_.clear();
                 for (Chapter& chapter : report->chapters) {
                     chapters_.emplace_back().title = chapter.task.empty() ? chapter.title : chapter.task;
@@ -88,7 +90,7 @@ private:
     void draw_actions(Desk& desk, bool idle, bool analysable) {
         if (look::button("Open the report", look::Button::plain, idle && analysable)) {
             desk.job.start("Writing the report", [&desk, kind = desk.kind, folder = desk.folder](const Work& work) {
-                refresh_report(*desk.lab, folder, {.kind = kind}, work);
+                write_output(*desk.lab, folder, usual_report(folder, {.kind = kind}), work);
                 return [&desk, file = report_file(folder)] {
                     desk.tell("The report is at " + file.string());
                     SDL_OpenURL(file_uri(file).c_str());
@@ -102,11 +104,9 @@ private:
         if (std::string format; look::choice("##export", format, formats, look::px(180), "Export…")) {
             desk.change_data(
                 "Exporting", [format, kind = desk.kind](const Lab& lab, const Path& folder, const Work& work) {
-                    const Path out = unused(folder, std::string(export_prefix) + format.substr(0, format.find(' ')));
-                    if (index_of(export_formats, format) < 0)
-                        write_exhibits(compile_study_report(lab, folder, {.kind = kind}, {}, work), out, work);
-                    if (index_of(export_formats, format) >= 0)
-                        export_study(lab, folder, format, out, {.kind = kind}, work);
+                    const Path out = unused(folder, "export-" + format.substr(0, format.find(' ')));
+                    const Product product = named<Product>(format).value_or(Product::exhibits);
+                    write_output(lab, folder, {product, out, {.kind = kind}, ReportOptions().models}, work);
                     return "Exported to " + out.string();
                 });
         }
@@ -114,9 +114,12 @@ private:
         ImGui::SameLine();
         if (look::button("Merge another booth…", look::Button::plain, idle)) picker_.open(desk.folder.parent_path());
         if (const auto other = picker_.draw("The other booth's copy of this study", "Merge", true)) {
-            desk.change_data("Merging", [other = *other](const Lab& lab, const Path& folder, const Work&) {
+            desk.change_data("Merging", [other = *other](const Lab& lab, const Path& folder, const Work& work) {
                 const Merged merged = merge_study(lab, folder, other);
-                return merge_summary(merged) + ' ' + join(merged.conflicts, " ");
+                Names news{merge_summary(merged)};
+                add_missing(news, merged.conflicts);
+                if (merged.changed_any()) add_missing(news, follow_changes(lab, folder, true, work));
+                return join(news, "\n");
             });
         }
     }

@@ -72,17 +72,19 @@ void SessionView::draw_running(Desk& desk, Child& child, const Session* session)
         look::notice(disk->text + " Do not log out or switch off.", look::danger);
     const int done = session == nullptr ? 0 : session->trials;
     const bool complete = session != nullptr && session->status == status::complete;
+    const bool declined = session != nullptr && session->status == status::declined;
     look::text(session == nullptr ? "Testing the display…"
+               : declined         ? "The participant has declined consent. Esc closes their screen."
                : complete         ? "The participant has finished. Pay " + live_.pay +
                                 ". Esc closes their screen, and then the models are fitted."
                           : fmt::format("{} of {} trials{}", done, live_.planned, held_ ? ", paused" : ""),
                look::Face::strong);
     ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(live_.planned), {look::px(520), look::px(12)}, "");
-    if (look::button(held_ ? "Continue###hold" : "Pause###hold", look::Button::plain, !complete))
+    if (look::button(held_ ? "Continue###hold" : "Pause###hold", look::Button::plain, !complete && !declined))
         child.send((held_ = !held_) ? "pause" : "continue");
     ImGui::SameLine();
-    if (look::button(complete ? "Close their screen, or skip the fits" : "Stop…"))
-        complete ? child.send("stop") : ImGui::OpenPopup("Stop the session?");
+    if (look::button(complete ? "Close their screen, or skip the fits" : declined ? "Close their screen" : "Stop…"))
+        complete || declined ? child.send("stop") : ImGui::OpenPopup("Stop the session?");
     if (look::begin_dialogue("Stop the session?")) {
         look::text("Every finished trial is saved, and the session can be resumed.");
         const bool stop = look::button("Stop", look::Button::dangerous);
@@ -106,7 +108,10 @@ void SessionView::draw_ended(Desk& desk, const Child& child, const Session* sess
                      look::danger);
     }
     const bool complete = session != nullptr && session->status == status::complete;
-    if (session != nullptr) {
+    if (session != nullptr && session->status == status::declined) {
+        look::notice("The participant declined consent, so nothing more was asked or recorded. To pay: " + live_.pay,
+                     look::warning);
+    } else if (session != nullptr) {
         look::text(fmt::format("{} after {}. {}", complete ? "Complete" : "Stopped", counted(session->trials, "trial"),
                                complete ? "To pay:" : "Earned so far:"),
                    look::Face::strong);
@@ -120,7 +125,7 @@ void SessionView::draw_ended(Desk& desk, const Child& child, const Session* sess
         // The participant may still be looking, so fits wait to be asked for.
         if (complete && look::button(fits_shown_ ? "Hide the fits###fits" : "Show the fits###fits"))
             fits_shown_ = !fits_shown_;
-        if (!complete && look::button("Resume")) desk.attempt([&] { desk.resume(*session); });
+        if (session->status == status::stopped && look::button("Resume")) desk.attempt([&] { desk.resume(*session); });
         if (fits_shown_) person_.draw(desk, *session);
     }
     if (next) desk.session.reset();

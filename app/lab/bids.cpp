@@ -1,35 +1,59 @@
-#include <glib.h>
-
 #include <algorithm>
 #include <set>
 
 #include "app/lab/exporting.hpp"
 #include "engine/core/error.hpp"
+#include "engine/store/bids_labels.hpp"
 #include "engine/store/step_records.hpp"
+#include "engine/store/withdrawal.hpp"
 #include "engine/table/json.hpp"
 #include "engine/table/writing.hpp"
 
 namespace stakes {
 namespace {
 
-// BIDS labels are letters and digits, so different names can collide.
-class Labels {
-public:
-    const std::string& of(const std::string& name) {
-        const auto [entry, fresh] = labels_.try_emplace(name);
-        if (!fresh) return entry->second;
-        std::string stem = name;
-        std::erase_if(stem, [](char letter) { return !g_ascii_isalnum(letter); });
-        entry->second = stem;
-        for (int suffix = 2; entry->second.empty() || !taken_.insert(fold(entry->second)).second; ++suffix)
-            entry->second = fmt::format("{}x{}", stem, suffix);
-        return entry->second;
+// Over all the designs' tasks, so that exporting one of them changes no label.
+std::map<std::string, std::string> task_labels(const Selection& selection) {
+    Names tasks;
+    for (const auto& [id, study] : selection.designs) add_missing(tasks, names_of(study.tasks));
+    for (const Dataset& data : selection.datasets) add_missing(tasks, {data.task});
+    std::map<std::string, std::string> labels;
+    std::set<std::string> taken;
+    for (const std::string& task : tasks) {
+        std::string& label = labels[task] = letters_and_digits(task);
+        for (int suffix = 2; !taken.insert(fold(label)).second; ++suffix)
+            label = fmt::format("{}x{}", letters_and_digits(task), suffix);
     }
+    return labels;
+}
 
-private:
-    std::map<std::string, std::string> labels_;
-    std::set<std::string> taken_;
-};
+// Copies of a study can each have given one label to someone else before they were merged.
+void refuse_shared_labels(std::span<const Session> sessions, const std::map<std::int64_t, std::string>& labels) {
+    std::map<std::string, const Session*> holders;
+    for (const Session& session : sessions) {
+        const Session* holder = holders.emplace(fold(labels.at(session.id)), &session).first->second;
+        if (holder->participant == session.participant) continue;
+        refuse(
+            "{} and {} were both given the BIDS label {}. Change one with `stakes sessions STUDY --session {} "
+            "--bids-label LABEL`.",
+            holder->participant, session.participant, labels.at(session.id), session.id);
+    }
+}
+
+// Those that their people do not hold yet. Each goes on the person's first session.
+std::map<std::int64_t, std::string> labels_to_give(const Selection& selection,
+                                                   const std::map<std::int64_t, std::string>& labels) {
+    std::set<std::string> fresh;
+    for (const Session& session : selection.sessions) {
+        if (!selection.left_out.contains(session.id)) fresh.insert(labels.at(session.id));
+    }
+    for (const Session& session : selection.sessions) fresh.erase(session.bids_label);
+    std::map<std::int64_t, std::string> given;
+    for (const Session& session : selection.sessions) {
+        if (fresh.erase(labels.at(session.id)) > 0) given[session.id] = labels.at(session.id);
+    }
+    return given;
+}
 
 std::string sidecar(const Columns& columns) {
     JsonFields fields;
@@ -86,67 +110,73 @@ std::vector<Table> event_tables(const Dataset& data, const Person& person, std::
     return runs;
 }
 
-}  // namespace
-
-void write_bids(Store& store, const Selection& selection, const Path& out, const Work& work) {
-    if (std::filesystem::exists(out) && !std::filesystem::is_empty(out)) {
-        refuse(
-            "{} is not empty. A BIDS export needs a new folder, or the files of people since withdrawn would stay in "
-            "it.",
-            out.string());
-    }
+OutputFiles description_files(Store& store, const Selection& selection) {
     const std::string title =
         selection.designs.begin()->second.title + (selection.stamp().empty() ? "" : " (" + selection.stamp() + ")");
-    write_file(out / "dataset_description.json", to_json({{"/Name", title.empty() ? "Untitled study" : title},
-                                                          {"/BIDSVersion", "1.8.0"},
-                                                          {"/DatasetType", "raw"},
-                                                          {"/GeneratedBy/0/Name", "Stakes"},
-                                                          {"/GeneratedBy/0/Version", STAKES_VERSION}},
-                                                         JsonLayout::indented));
-    write_file(out / "README",
-               fmt::format("{}\n\nBehavioural data exported by Stakes.{}\n\nA run is one unbroken "
-                           "stretch of a task. Its onsets count from the scanner's key if the "
-                           "study waited for one, and otherwise from its first trial. A trial "
-                           "lasts until its response, or else until its last frame. The designs are in code/.\n",
-                           title, selection.left_out_counts()));
+    OutputFiles files{
+        {"dataset_description.json", to_json({{"/Name", title.empty() ? "Untitled study" : title},
+                                              {"/BIDSVersion", "1.8.0"},
+                                              {"/DatasetType", "raw"},
+                                              {"/GeneratedBy/0/Name", "Stakes"},
+                                              {"/GeneratedBy/0/Version", STAKES_VERSION}},
+                                             JsonLayout::indented)},
+        {"README", fmt::format("{}\n\nBehavioural data exported by Stakes.{}\n\nA run is one unbroken "
+                               "stretch of a task. Its onsets count from the scanner's key if the "
+                               "study waited for one, and otherwise from its first trial. A trial "
+                               "lasts until its response, or else until its last frame. The designs are in code/.\n",
+                               title, selection.left_out_counts())},
+        {"participants.json",
+         sidecar({{"original_id", "The ID as typed"}, {"condition", "The between-participant condition"}})}};
     for (const auto& [id, study] : selection.designs) {
-        if (is_plain_name(id)) write_file(out / "code" / ("design-" + id + ".toml"), store.design(id));
+        if (is_plain_name(id)) files.push_back({Path("code") / ("design-" + id + ".toml"), store.design(id)});
     }
+    return files;
+}
+
+OutputFiles event_files(const Path& stem, const std::vector<Table>& runs) {
+    OutputFiles files;
+    for (const Table& run : runs) {
+        const std::string number = runs.size() > 1 ? fmt::format("_run-{}", files.size() + 1) : "";
+        files.push_back({fmt::format("{}{}_events.tsv", stem.string(), number), to_tsv(run)});
+    }
+    return files;
+}
+
+}  // namespace
+
+Output bids_output(Store& store, const Selection& selection, const Recipe& recipe, const Work& work) {
+    const std::map<std::int64_t, std::string> subjects = bids_labels(store.sessions(), withdrawn_digests(store));
+    refuse_shared_labels(selection.sessions, subjects);
+    const std::map<std::string, std::string> tasks = task_labels(selection);
+    Output output{recipe, description_files(store, selection), labels_to_give(selection, subjects)};
     const bool visits = std::ranges::any_of(selection.sessions, [&](const Session& session) {
         return session.visit > 1 && !selection.left_out.contains(session.id);
     });
-    Labels subjects;
-    Labels tasks;
     Table participants({"participant_id", "original_id", "condition"});
     std::set<std::string> listed;
-    std::vector<std::pair<Path, std::function<std::vector<Table>()>>> files;
+    std::vector<std::function<OutputFiles()>> jobs;
     for (const Dataset& data : selection.datasets) {
-        write_file(out / fmt::format("task-{}_events.json", tasks.of(data.task)),
-                   sidecar(event_columns(data.experiment->type)));
+        const std::string task = "task-" + tasks.at(data.task);
+        output.files.push_back({task + "_events.json", sidecar(event_columns(data.experiment->type))});
         for (const Person& person : data.people) {
             const Session& session = selection.session(person.session);
-            const std::string subject = "sub-" + subjects.of(session.participant);
+            const Path subject = "sub-" + subjects.at(session.id);
             const std::string visit = fmt::format("ses-{}", session.visit);
-            if (listed.insert(subject).second)
-                participants.add({subject, session.participant, data.condition_label(person.condition)});
-            files.emplace_back(
-                (visits ? out / subject / visit : out / subject) / "beh" /
-                    fmt::format("{}{}_task-{}", subject, visits ? "_" + visit : "", tasks.of(data.task)),
-                [&data, &person, starts = run_starts(store, session, selection.designs.at(session.design))] {
-                    return event_tables(data, person, starts);
+            if (listed.insert(subject.string()).second)
+                participants.add({subject.string(), session.participant, data.condition_label(person.condition)});
+            const Path stem = (visits ? subject / visit : subject) / "beh" /
+                              fmt::format("{}{}_{}", subject.string(), visits ? "_" + visit : "", task);
+            jobs.emplace_back(
+                [&data, &person, stem, starts = run_starts(store, session, selection.designs.at(session.design))] {
+                    return event_files(stem, event_tables(data, person, starts));
                 });
         }
     }
-    write_file(out / "participants.tsv", to_tsv(participants));
-    write_file(out / "participants.json",
-               sidecar({{"original_id", "The ID as typed"}, {"condition", "The between-participant condition"}}));
-    parallel_for(work, "Writing events", files.size(), [&](std::size_t at) {
-        const std::vector<Table> runs = files[at].second();
-        for (std::size_t run = 0; run < runs.size(); ++run)
-            write_file(fmt::format("{}{}_events.tsv", files[at].first.string(),
-                                   runs.size() > 1 ? fmt::format("_run-{}", run + 1) : ""),
-                       to_tsv(runs[run]));
-    });
+    output.files.push_back({"participants.tsv", to_tsv(participants)});
+    std::vector<OutputFiles> events(jobs.size());
+    parallel_for(work, "Preparing events", jobs.size(), [&](std::size_t at) { events[at] = jobs[at](); });
+    for (OutputFiles& own : events) std::ranges::move(own, std::back_inserter(output.files));
+    return output;
 }
 
 }  // namespace stakes

@@ -18,7 +18,7 @@ namespace {
 constexpr double bytes_a_minute = 200'000;  // twice what a stimulus that logs every frame needs
 
 // A width holds for the screen that it was first used with.
-void require_measured_screen(Machine machine, const Window& window) {
+void require_measured_screen(Machine& machine, const Window& window) {
     const std::string screen = window.screens().at(machine.screen - 1);
     if (machine.measured_screen == screen) return;
     if (!machine.measured_screen.empty())
@@ -26,7 +26,6 @@ void require_measured_screen(Machine machine, const Window& window) {
                                         Value(machine.screen_width_cm.value_or(missing)).text(),
                                         machine.measured_screen, screen));
     machine.measured_screen = screen;
-    save_machine(machine);
 }
 
 }  // namespace
@@ -37,12 +36,13 @@ NotCalibrated::NotCalibrated(const std::string& cause)
                       "they are remembered.",
                       cause)) {}
 
-Session conduct(const Lab& lab, const SessionRequest& request, const Machine& machine, const Controls& controls,
+Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, const Controls& controls,
                 const Announce& announce) {
     // A resumed session runs on its stored design, whatever has become of the file.
     std::optional<Study> study = request.resume ? std::nullopt : std::optional(lab.load(request.folder));
     if (request.resume) lab.open(request.folder, Store::Access::glance);
     checked_id(request.participant);
+    check_machine(machine);
     const FileLock lock = lock_study(request.folder);
     require_room(request.folder, megabyte);
     Store store = lab.open(request.folder, Store::Access::write);
@@ -86,12 +86,13 @@ Session conduct(const Lab& lab, const SessionRequest& request, const Machine& ma
                     "why.";
             announce(verdict);
             const SessionSetup setup{.study = &*study,
-                                     .assignment = {session.condition, session.place},
+                                     .assignment = session.assignment(),
                                      .seed = session.seed,
                                      .pilot = pilot,
                                      .apparatus = booth.set_apparatus(needs.degrees),
                                      .history = history,
                                      .first_step = first_step};
+            if (machine != load_machine()) save_machine(machine);
             store.write([&] {
                 store.database().execute("UPDATE sessions SET status = 'stopped' WHERE status = 'running'");
                 if (resumed == nullptr) {

@@ -13,8 +13,8 @@ struct NotCalibrated : InputError {
 };
 
 // Checks everything that could go wrong, opens the window and runs the session. Nothing is stored until the checks
-// pass.
-Session conduct(const Lab& lab, const SessionRequest& request, const Machine& machine, const Controls& controls,
+// pass, and then the machine's settings are too.
+Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, const Controls& controls,
                 const Announce& announce);
 
 }  // namespace stakes

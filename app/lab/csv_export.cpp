@@ -72,15 +72,10 @@ std::vector<SessionFile> session_files(const Schema& schema) {
             file_of<SimulatedParameter>()};
 }
 
-Columns payment_columns() {
-    return only(columns_of<Session>(), {"participant", "visit", "started_at", "booth", "status", "trials", "pay"});
-}
-
-// Every session of the kind, those left out too.
-Table sessions_table(const Selection& selection, const Columns& columns) {
+Table table_of(std::span<const Session> sessions, const Columns& columns) {
     const Names declared = names_of(columns_of<Session>());
     Table table(names_of(columns));
-    for (const Session& session : selection.sessions) {
+    for (const Session& session : sessions) {
         Row cells;
         append_cells(cells, session);
         for (Column& column : table.columns) column.add(cells.at(index_of(declared, column.name)));
@@ -88,27 +83,32 @@ Table sessions_table(const Selection& selection, const Columns& columns) {
     return table;
 }
 
+constexpr ColumnSpec whole_column(std::string_view name, std::string_view help) {
+    return {.name = name, .help = help, .type = Type::integer};
+}
+
 class CsvExport {
 public:
-    CsvExport(Store& store, Selection& selection, Path out)
-        : store_(&store), selection_(&selection), out_(std::move(out)) {}
+    CsvExport(Store& store, Selection& selection, bool with_private)
+        : store_(&store), selection_(&selection), with_private_(with_private) {}
 
-    void write(const Work& work) {
+    OutputFiles make(const Work& work) {
         std::vector<Dataset>& datasets = selection_->datasets;
-        parallel_for(work, "Writing trials", datasets.size(), [&](std::size_t at) {
-            write_file(out_ / trials_file(datasets[at]), to_csv(trial_table(datasets[at])));
+        files_.resize(datasets.size());
+        parallel_for(work, "Preparing trials", datasets.size(), [&](std::size_t at) {
+            files_[at] = {trials_file(datasets[at]), to_csv(trial_table(datasets[at]))};
         });
         for (const Dataset& data : datasets)
             explain(trials_file(data), columns_of<PersonRecord>() + numbering_columns() +
                                            data.experiment->type.columns + columns_of<IdentityRecord>());
-        write_sessions();
-        write_payments(*selection_, out_);
-        explain("payments.csv", payment_columns());
-        for (const SessionFile& file : session_files(store_->schema())) write_rows(file);
+        add_sessions();
+        add_left_out();
+        for (const SessionFile& file : session_files(store_->schema())) add_session_rows(file);
         for (const auto& [id, study] : selection_->designs) {
-            if (is_plain_name(id)) write_file(out_ / ("design-" + id + ".toml"), store_->design(id));
+            if (is_plain_name(id)) files_.push_back({"design-" + id + ".toml", store_->design(id)});
         }
-        write_file(out_ / "codebook.csv", to_csv(codebook_));
+        files_.push_back({"codebook.csv", to_csv(codebook_)});
+        return std::move(files_);
     }
 
 private:
@@ -141,19 +141,53 @@ private:
         return table;
     }
 
-    void write_sessions() {
-        const Columns own = without(columns_of<Session>(), {"id", "seed", "pay"});
-        Table table = sessions_table(*selection_, only(columns_of<Session>(), {"id"}) + own);
-        table.columns[0].name = session_column.name;
-        const ColumnSpec included{
-            .name = "included", .help = "1 if the other files hold its data", .type = Type::integer};
-        Column& flags = table.columns.emplace_back(std::string(included.name));
-        for (const Session& session : selection_->sessions) flags.add(!selection_->left_out.contains(session.id));
-        write_file(out_ / "sessions.csv", to_csv(table));
-        explain("sessions.csv", Columns{session_column} + own + Columns{included});
+    // A booth is named after its host unless it is told otherwise, so only a number for it is shared.
+    void number_booths(Table& table, Columns& columns) {
+        const Column* names = table.find("booth");
+        if (names == nullptr) return;
+        const ColumnSpec spec =
+            columns.emplace_back(whole_column("booth_number", "Tells the machines apart, within this export"));
+        Column numbers{std::string(spec.name)};
+        add_missing(booths_, names->levels());
+        for (std::size_t row = 0; row < table.rows(); ++row) numbers.add(index_of(booths_, names->text(row)) + 1);
+        table.columns.push_back(std::move(numbers));
+        if (with_private_) return;
+        columns = without(columns, {"booth"});
+        std::erase_if(table.columns, [](const Column& column) { return column.name == "booth"; });
     }
 
-    void write_rows(const SessionFile& file) {
+    void add(const std::string& name, Table table, Columns columns) {
+        number_booths(table, columns);
+        files_.push_back({name, to_csv(table), table.rows() == 0});
+        explain(name, columns);
+    }
+
+    void add_sessions() {
+        const auto is_left_out = [&](const Session& session) { return selection_->left_out.contains(session.id); };
+        std::vector<Session> sessions = selection_->sessions;
+        if (!with_private_) std::erase_if(sessions, is_left_out);
+        Columns own = without(columns_of<Session>(), {"id", "seed", "pay", "bids_label"});
+        if (!with_private_) own = without(own, {"excluded", "notes"});
+        Table table = table_of(sessions, only(columns_of<Session>(), {"id"}) + own);
+        table.columns[0].name = session_column.name;
+        const Columns flags{whole_column("included", "1 if the other files hold its data"),
+                            whole_column("was_excluded", "1 if the experimenter excluded it")};
+        Table flagged(names_of(flags));
+        for (const Session& session : sessions) flagged.add({!is_left_out(session), !session.excluded.empty()});
+        std::ranges::move(flagged.columns, std::back_inserter(table.columns));
+        add("sessions.csv", std::move(table), Columns{session_column} + own + flags);
+    }
+
+    void add_left_out() {
+        const Columns columns{{"reason", "excluded, stopped, repeats (later visits) or declined (consent)"},
+                              whole_column("sessions", "How many the trials leave out for it")};
+        Table table(names_of(columns));
+        for (const LeftOut reason : {LeftOut::excluded, LeftOut::stopped, LeftOut::repeats, LeftOut::declined})
+            table.add({name_of(reason), selection_->count_left_out(reason)});
+        add("left_out.csv", std::move(table), columns);
+    }
+
+    void add_session_rows(const SessionFile& file) {
         Table table(names_of(file.columns));
         const std::string sql = fmt::format("SELECT {} FROM {} WHERE session = ? AND {}",
                                             sql_names(names_of(file.columns)), file.source, file.condition);
@@ -162,26 +196,27 @@ private:
                 if (!selection_->left_out.contains(session.id)) store_->database().append(table, sql, {session.id});
             }
         });
-        // An earlier export's file must not outlive its rows.
-        if (table.rows() > 0 || std::filesystem::exists(out_ / file.name)) write_file(out_ / file.name, to_csv(table));
-        explain(file.name, file.columns);
+        add(file.name, std::move(table), file.columns);
     }
 
     Store* store_;
     Selection* selection_;
-    Path out_;
+    bool with_private_;
+    OutputFiles files_;
+    Names booths_;
     Table codebook_{{"file", "column", "type", "unit", "meaning"}};
 };
 
 }  // namespace
 
-void write_csv(Store& store, Selection& selection, const Path& out, const Work& work) {
-    CsvExport(store, selection, out).write(work);
+OutputFiles csv_files(Store& store, Selection& selection, bool with_private, const Work& work) {
+    return CsvExport(store, selection, with_private).make(work);
 }
 
 // Someone who stopped, or was excluded, is still owed their pay.
-void write_payments(const Selection& selection, const Path& out) {
-    write_file(out / "payments.csv", to_csv(sessions_table(selection, payment_columns())));
+OutputFile payments_file(const Selection& selection) {
+    const Names columns{"participant", "visit", "started_at", "booth", "status", "trials", "pay"};
+    return {"payments.csv", to_csv(table_of(selection.sessions, only(columns_of<Session>(), columns)))};
 }
 
 }  // namespace stakes

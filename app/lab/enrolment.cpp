@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/core/error.hpp"
+#include "engine/core/hash.hpp"
 
 namespace stakes {
 namespace {
@@ -28,6 +29,12 @@ const Session* latest_of(std::span<const Session> sessions, std::string_view kin
     return latest;
 }
 
+[[noreturn]] void refuse_declined(const Session& session) {
+    refuse("{} declined consent in session {}. If they ask to take part after all, {}.", session.participant,
+           session.id,
+           session.visit == 1 ? "erase that session with `stakes withdraw` and start afresh" : "use --again");
+}
+
 }  // namespace
 
 std::string checked_id(const std::string& typed) {
@@ -41,9 +48,10 @@ std::string checked_id(const std::string& typed) {
 Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth) {
     Balance balance;
     for (const Session& session : sessions) {
-        if (session.kind == kind && session.booth == booth && session.visit == 1 && session.status != status::stopped &&
+        const bool took_part = session.status == status::complete || session.status == status::running;
+        if (session.kind == kind && session.booth == booth && session.visit == 1 && took_part &&
             session.excluded.empty()) {
-            balance.take({session.condition, session.place});
+            balance.take(session.assignment());
         }
     }
     return balance;
@@ -56,6 +64,7 @@ const Session* session_to_resume(std::span<const Session> sessions, const Sessio
     if (session == nullptr) session = latest_of(sessions, kind::pilot, id);
     if (session == nullptr)
         refuse("{} has no {}session to resume. `stakes sessions` lists them.", id, request.pilot ? "pilot " : "");
+    if (session->status == status::declined) refuse_declined(*session);
     if (session->status == status::complete)
         refuse("{} finished session {}, so there is nothing to resume. For a further visit, use --again.", id,
                session->id);
@@ -71,6 +80,8 @@ Session enrol(const Study& study, std::span<const Session> sessions, const Sessi
                     .status = std::string(status::running),
                     .booth = booth};
     const Session* earlier = latest_of(sessions, session.kind, session.participant);
+    const bool declined = earlier != nullptr && earlier->status == status::declined;
+    if (declined && (earlier->visit == 1 || !request.again)) refuse_declined(*earlier);
     // As a further visit, this person's only data would be left out of analyses.
     if (earlier != nullptr && earlier->visit == 1 && earlier->status != status::complete && earlier->trials == 0)
         refuse(
@@ -89,6 +100,7 @@ Session enrol(const Study& study, std::span<const Session> sessions, const Sessi
                                                       : balance.next_in(study.condition(request.condition).name);
     if (earlier != nullptr) {
         session.visit = earlier->visit + 1;
+        if (study.later_visits == "fresh") session.deal = session.visit;
         assignment = {request.condition.empty() ? study.condition(earlier->condition).name : request.condition,
                       earlier->place};
     }
@@ -100,7 +112,9 @@ Session enrol(const Study& study, std::span<const Session> sessions, const Sessi
 }
 
 std::string next_id(std::span<const Session> sessions, std::string_view kind, const std::string& booth) {
-    std::string id = booth + (kind == kind::pilot ? "-pilot00" : "-00");
+    // IDs go into reports and exports, and a host's name can give away a place or a person.
+    const std::string prefix = booth == g_get_host_name() ? 'b' + fingerprint(booth).substr(0, 4) : booth;
+    std::string id = prefix + (kind == kind::pilot ? "-pilot00" : "-00");
     std::set<std::string> taken;
     for (const Session& session : sessions) {
         if (session.kind != kind) continue;

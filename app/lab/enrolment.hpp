@@ -17,7 +17,7 @@ struct SessionRequest {
 // The ID without spaces around it. Throws InputError if it cannot be one.
 std::string checked_id(const std::string& typed);
 
-// Of one kind of session in one booth. First visits count, unless they were stopped or excluded.
+// Of one kind of session in one booth. First visits count, unless they were stopped, declined or excluded.
 Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth);
 
 // The stored session to resume, or null if the request is for a new one.
@@ -27,8 +27,8 @@ const Session* session_to_resume(std::span<const Session> sessions, const Sessio
 Session enrol(const Study& study, std::span<const Session> sessions, const SessionRequest& request,
               const std::string& booth);
 
-// The ID after this booth's last of this kind, such as p08 after p07. The first holds the booth's name, so that
-// booths that take their suggestions can be merged.
+// The ID after this booth's last of this kind, such as p08 after p07. The first holds the booth's name or a code for
+// it, so that booths that take their suggestions can be merged.
 std::string next_id(std::span<const Session> sessions, std::string_view kind, const std::string& booth);
 
 }  // namespace stakes

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "app/lab/selection.hpp"
+#include "app/lab/material.hpp"
 
 namespace stakes {
 
 inline const Names export_formats{"csv", "bids", "payments", "hbayesdm"};
 
-// Returns notes on what was written, and what was left out.
-Names export_study(const Lab& lab, const Path& folder, const std::string& format, const Path& out,
-                   SelectionOptions options, const Work& work);
+// For a recipe whose product is one of those formats.
+Material export_material(const Lab& lab, const Path& folder, const Recipe& recipe);
+Output export_output(Material& material, const Recipe& recipe, const Work& work);
 
 // csv_export.cpp. The first takes the trials out of the selection.
-void write_csv(Store& store, Selection& selection, const Path& out, const Work& work);
-void write_payments(const Selection& selection, const Path& out);
+OutputFiles csv_files(Store& store, Selection& selection, bool with_private, const Work& work);
+OutputFile payments_file(const Selection& selection);
 
 // bids.cpp
-void write_bids(Store& store, const Selection& selection, const Path& out, const Work& work);
+Output bids_output(Store& store, const Selection& selection, const Recipe& recipe, const Work& work);
 
 }  // namespace stakes

@@ -28,25 +28,13 @@ Fits fit_each(Dataset& data, const Names& models, const Work& work) {
     }
 }
 
-void save(Selection& selection, Store& store, const Dataset& data, const Fits& fits) {
-    // Fitting only reads the data, so it must leave a file that an earlier release can still use as it is.
-    if (store.outdated()) {
-        return add_missing(selection.notes,
-                           {"The fits were not stored, because the data are as an earlier release left them. "
-                            "`stakes upgrade STUDY` brings them up to date."});
-    }
-    try {
-        store.write([&] {
-            for (std::size_t person = 0; person < fits.size(); ++person) {
-                const Session& session = selection.session(data.people[person].session);
-                for (const Fit& fit : fits[person]) {
-                    if (session.status == status::complete && fit.outcome != Fit::Outcome::failed)
-                        save_fit(store, session.id, data.task, fit);
-                }
-            }
-        });
-    } catch (const std::runtime_error& error) {
-        selection.notes.push_back(fmt::format("The fits were not stored: {}", error.what()));
+void set_aside(Selection& selection, const Dataset& data, const Fits& fits) {
+    for (std::size_t person = 0; person < fits.size(); ++person) {
+        const Session& session = selection.session(data.people[person].session);
+        for (const Fit& fit : fits[person]) {
+            if (session.status == status::complete && fit.outcome != Fit::Outcome::failed)
+                selection.unstored_fits.push_back({session.id, data.task, fit});
+        }
     }
 }
 
@@ -69,7 +57,7 @@ Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Names&
     for (const auto& [wanted, people] : lacking) {
         const Narrowed narrowed(data, people);
         Fits fresh = fit_each(data, wanted, work);
-        if (store != nullptr) save(selection, *store, data, fresh);
+        if (store != nullptr) set_aside(selection, data, fresh);
         for (std::size_t at = 0; at < people.size(); ++at) {
             for (Fit& fit : fresh[at]) fits[people[at]][index_of(models, fit.model)] = std::move(fit);
         }
@@ -80,7 +68,8 @@ Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Names&
 }  // namespace
 
 void keep_modelled(Selection& selection, const Names& models) {
-    if (selection.datasets.empty()) refuse("there are no finished trials to analyse. {}", join(selection.notes, " "));
+    if (selection.datasets.empty())
+        refuse("there are no finished trials to analyse. {}", join(selection.notes_and_remarks(), " "));
     std::vector<const Experiment*> experiments;
     for (const Dataset& data : selection.datasets) experiments.push_back(data.experiment);
     check_models(experiments, models);
@@ -96,6 +85,14 @@ std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names&
         fits.push_back(fit_dataset(selection, selection.as_recorded ? store : nullptr, data,
                                    models_for(*data.experiment, models), work));
     return fits;
+}
+
+Names store_fits(Selection& selection, Store& store) {
+    const std::vector<FreshFit> fits = std::exchange(selection.unstored_fits, {});
+    if (fits.empty()) return {};
+    return store_if_possible(store, "fits", [&] {
+        for (const FreshFit& each : fits) save_fit(store, each.session, each.task, each.fit);
+    });
 }
 
 Table fit_table(const Lab& lab, const Selection& selection, std::span<const Fits> fits) {

@@ -33,48 +33,51 @@ public:
             const Task& recorded = *study.condition(session.condition).tasks[index];
             Names overrides = options_->overrides;
             std::erase_if(overrides, [&](const std::string& override) { return !has_setting(recorded, override); });
-            Names& prints = prints_[session.condition];
             const std::shared_ptr<Task> design = with_overrides(recorded, overrides, "--set");
-            const std::string print = task_fingerprint(study, *design);
-            if (index_of(prints, print) < 0) prints.push_back(print);
-            version = {design, index_of(prints, print)};
+            version = {design, task_fingerprint(study, *design)};
         }
-        played_.push_back({session.condition, version.number + 1});
+        std::string& first_use =
+            first_uses_[session.condition].emplace(version.print, session.started_at).first->second;
+        first_use = std::min(first_use, session.started_at);
+        played_.emplace_back(session.condition, version.print);
         data_.people.push_back({session.participant, session.visit, 0, session.id, first, data_.trials.rows() - first,
-                                version.design, study.task_seed(study.tasks[index])});
+                                version.design, seed_of_deal(study.task_seed(study.tasks[index]), session.deal)});
     }
 
     void finish(Selection& selection) {
-        std::map<std::string, int> first_version;
+        std::map<std::pair<std::string, std::string>, int> places;  // by condition and print
         for (const std::string& condition : planned_) {
-            const std::size_t count = prints_[condition].size();
-            first_version[condition] = static_cast<int>(data_.conditions.size());
-            if (count <= 1) data_.conditions.push_back({condition});
-            for (int number = 1; count > 1 && number <= static_cast<int>(count); ++number)
-                data_.conditions.push_back({condition, number});
+            // By the clock, so that the numbers do not depend on the order in which booths were merged.
+            std::set<std::pair<std::string, std::string>> in_order;
+            for (const auto& [print, first_use] : first_uses_[condition]) in_order.emplace(first_use, print);
+            const std::size_t count = in_order.size();
+            if (count == 0) data_.conditions.push_back({condition});
+            for (int number = 1; const auto& [first_use, print] : in_order) {
+                places[{condition, print}] = static_cast<int>(data_.conditions.size());
+                data_.conditions.push_back({condition, count > 1 ? number++ : 0});
+            }
             if (count > 1)
                 selection.notes.push_back(fmt::format(
                     "{} ran with {} different designs in condition {}. They are kept apart, and numbered by first use.",
                     data_.task, count, condition));
         }
-        for (std::size_t at = 0; at < played_.size(); ++at)
-            data_.people[at].condition = first_version[played_[at].name] + played_[at].design_version - 1;
+        for (std::size_t at = 0; at < played_.size(); ++at) data_.people[at].condition = places[played_[at]];
         if (!data_.people.empty()) selection.datasets.push_back(std::move(data_));
     }
 
 private:
     struct Version {
         std::shared_ptr<const Task> design;
-        int number = 0;
+        std::string print;
     };
 
     const SelectionOptions* options_;
     Dataset data_;
     std::string query_;
     Names planned_;
-    std::map<std::pair<std::string, std::string>, Version> versions_;  // by design and condition
-    std::map<std::string, Names> prints_;                              // by condition
-    std::vector<ConditionVersion> played_;                             // by person
+    std::map<std::pair<std::string, std::string>, Version> versions_;       // by design and condition
+    std::map<std::string, std::map<std::string, std::string>> first_uses_;  // by condition and print
+    std::vector<std::pair<std::string, std::string>> played_;               // by person: the condition and the print
 };
 
 }  // namespace
@@ -105,10 +108,13 @@ void gather_datasets(const Lab& lab, Store& store, const SelectionOptions& optio
     }
     if (!options.task.empty() && !tasks.empty() && index_of(tasks, options.task) < 0)
         refuse("these sessions have no task {}. {}", options.task, suggest(options.task, tasks));
-    if (selection.designs.size() > 1)
-        selection.notes.push_back(
-            fmt::format("These sessions ran with {} versions of study.toml; `stakes export` writes each one.",
-                        selection.designs.size()));
+    // A release that adds a setting stores the same design under another name.
+    std::set<std::string> versions;
+    for (const auto& [id, study] : selection.designs)
+        versions.insert(selection.designs.size() > 1 ? to_toml(study, Comments::without) : "");
+    if (versions.size() > 1)
+        selection.notes.push_back(fmt::format(
+            "These sessions ran with {} versions of study.toml; `stakes export` writes each one.", versions.size()));
     for (Gatherer& gatherer : gatherers) gatherer.finish(selection);
     for (const std::string& override : options.overrides) {
         const auto has_it = [&](const Dataset& data) { return has_setting(*data.people[0].design, override); };

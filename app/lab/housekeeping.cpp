@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/lab/enrolment.hpp"
 #include "engine/core/error.hpp"
+#include "engine/store/history.hpp"
 #include "engine/store/safety.hpp"
 #include "engine/store/withdrawal.hpp"
 #include "engine/study/writing.hpp"
@@ -11,24 +11,6 @@
 namespace stakes {
 
 namespace {
-
-void rename(Store& store, const Session& session, const std::string& id) {
-    const std::vector<Session> all = store.sessions();
-    const auto moves = [&](const Session& each) {
-        return each.id == session.id ||
-               (session.visit == 1 && each.kind == session.kind && each.participant == session.participant);
-    };
-    for (Session moved : all) {
-        if (!moves(moved)) continue;
-        for (const Session& other : all) {
-            if (moves(other) || other.kind != session.kind || fold(other.participant) != fold(id)) continue;
-            if (other.visit == moved.visit || other.participant != id)
-                refuse("{} has session {} already. Choose another ID.", other.participant, other.id);
-        }
-        moved.participant = id;
-        store.amend(moved);
-    }
-}
 
 // A study's titles and tasks, in every version. Copies of one study have some in common, however they were edited.
 std::set<std::string> marks_of(const Lab& lab, Store& store, std::vector<Study> versions) {
@@ -40,6 +22,36 @@ std::set<std::string> marks_of(const Lab& lab, Store& store, std::vector<Study> 
         for (const StudyTask& task : study.tasks) marks.insert(task_fingerprint(study, *task.settings));
     }
     return marks;
+}
+
+// Empty for a study that has no data yet.
+std::optional<Store> open_other(const Lab& lab, const Path& folder, const Path& other) {
+    const bool is_folder = std::filesystem::is_directory(other);
+    const Path file = is_folder ? data_file(other) : other;
+    if (is_folder && !has_data(file)) {
+        lab.load(other);
+        return {};
+    }
+    if (!std::filesystem::exists(file)) refuse("there is no study or data file at {}", other.string());
+    if (std::error_code absent; std::filesystem::equivalent(file, data_file(folder), absent))
+        refuse("{} is this same study", other.string());
+    Store from = lab.open_file(file, Store::Access::read);
+    refuse_unknown_data(from);
+    return from;
+}
+
+void refuse_unrelated(const Lab& lab, std::set<std::string> ours, std::span<std::optional<Store>> others) {
+    for (std::optional<Store>& other : others) {
+        if (!other) continue;
+        std::set<std::string> theirs = marks_of(lab, *other, {});
+        if (!theirs.empty() && std::ranges::find_first_of(theirs, ours) == theirs.end())
+            refuse(
+                "{} looks like another study: it shares no title and no task with this one. Nothing was merged. If it "
+                "does "
+                "belong here, use `stakes merge` with --unrelated.",
+                other->name());
+        ours.merge(theirs);
+    }
 }
 
 }  // namespace
@@ -56,21 +68,6 @@ std::vector<Session> list_sessions(const Lab& lab, const Path& folder) {
     return sessions;
 }
 
-void amend_session(const Lab& lab, const Path& folder, const Session& amended) {
-    Store store = lab.open(folder, Store::Access::read);
-    // An earlier release may be running a session in the file, which a migration would pull from under it.
-    const auto lock = store.outdated() ? std::optional(lock_study(folder)) : std::nullopt;
-    store.write([&] {
-        const Session before = store.session(amended.id);
-        Session after = amended;
-        after.participant = checked_id(amended.participant);
-        if (!before.excluded.empty() && after.excluded.empty())
-            after.notes = std::string(trim(after.notes + ' ' + reinstatement(before.excluded)));
-        if (after.participant != before.participant) rename(store, before, after.participant);
-        store.amend(after);
-    });
-}
-
 bool upgrade_study(const Lab& lab, const Path& folder) {
     Store store = lab.open(folder, Store::Access::read);
     if (!store.outdated()) return false;
@@ -79,29 +76,21 @@ bool upgrade_study(const Lab& lab, const Path& folder) {
     return true;
 }
 
-Merged merge_study(const Lab& lab, const Path& folder, const Path& other, bool unrelated) {
-    const bool is_folder = std::filesystem::is_directory(other);
-    const Path file = is_folder ? data_file(other) : other;
-    if (is_folder && !has_data(file)) {
-        lab.load(other);
-        return {};
-    }
-    if (!std::filesystem::exists(file)) refuse("there is no study or data file at {}", other.string());
-    if (std::error_code absent; std::filesystem::equivalent(file, data_file(folder), absent))
-        refuse("{} is this same study", other.string());
-    Store from = lab.open_file(file, Store::Access::read);
+std::vector<Merged> merge_studies(const Lab& lab, const Path& folder, std::span<const Path> others, bool unrelated) {
+    std::vector<std::optional<Store>> stores;
+    for (const Path& other : others) stores.push_back(open_other(lab, folder, other));
     const Study study = lab.load(folder);
     const FileLock lock = lock_study(folder);
     Store into = lab.open(folder, Store::Access::write);
-    if (unrelated) return merge(into, from);
-    const std::set<std::string> ours = marks_of(lab, into, {study});
-    const std::set<std::string> theirs = marks_of(lab, from, {});
-    if (!theirs.empty() && std::ranges::find_first_of(theirs, ours) == theirs.end())
-        refuse(
-            "{} looks like another study: it shares no title and no task with this one. Nothing was merged. If it does "
-            "belong here, use `stakes merge` with --unrelated.",
-            other.string());
-    return merge(into, from);
+    if (!unrelated) refuse_unrelated(lab, marks_of(lab, into, {study}), stores);
+    std::vector<Merged> results;
+    results.reserve(stores.size());
+    for (std::optional<Store>& from : stores) results.push_back(from ? merge(into, *from) : Merged());
+    return results;
+}
+
+Merged merge_study(const Lab& lab, const Path& folder, const Path& other) {
+    return merge_studies(lab, folder, {&other, 1}, false)[0];
 }
 
 std::string merge_summary(const Merged& merged) {
@@ -127,20 +116,22 @@ std::vector<Session> sessions_of(const Lab& lab, const Path& folder, const std::
     return sessions;
 }
 
-std::string withdraw_participant(const Lab& lab, const Path& folder, std::span<const Session> sessions) {
+Names erase_sessions(const Lab& lab, const Path& folder, std::span<const Session> sessions) {
     const FileLock lock = lock_study(folder);
     Store store = lab.open(folder, Store::Access::write);
-    // The report names them too; the next one will not.
-    std::filesystem::remove(report_file(folder));
-    withdraw(store, sessions);
-    Names exports;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        if (entry.path().filename().string().starts_with(export_prefix)) exports.push_back(entry.path().string());
+    Names ids;
+    for (const Session& session : sessions) {
+        const History history = load_history(store.database(), session);
+        for (const Amendment& each : history.amendments()) {
+            if (each.detail == Detail::participant) add_missing(ids, {each.value});
+        }
     }
-    std::ranges::sort(exports);
-    return fmt::format(
-        "Erased {}, and the study's report.html. Other booths' copies, backups and earlier exports are not touched.{}",
-        counted(sessions.size(), "session"), exports.empty() ? "" : " Delete these too: " + join(exports));
+    withdraw(store, sessions);
+    // An ID that they had by mistake may be someone else's by now.
+    for (const Session& other : store.sessions()) {
+        if (other.participant != sessions[0].participant) std::erase(ids, other.participant);
+    }
+    return ids;
 }
 
 }  // namespace stakes

@@ -59,6 +59,17 @@ Store Lab::open_file(const Path& file, Store::Access access) const {
     return {file, std::move(schema), access};
 }
 
+Names store_if_possible(Store& store, std::string_view what, const std::function<void()>& body) {
+    try {
+        if (store.outdated())
+            fail("the data are as an earlier release left them. `stakes upgrade STUDY` brings them up to date.");
+        store.write(body);
+        return {};
+    } catch (const std::runtime_error& error) {
+        return {fmt::format("The {} were not stored: {}", what, error.what())};
+    }
+}
+
 Names models_for(const Experiment& experiment, const Names& named) {
     if (named.empty() && experiment.fitting) return experiment.fitting->default_models();
     Names all = names_of(experiment.models());

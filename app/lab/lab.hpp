@@ -29,6 +29,10 @@ private:
     std::vector<TaskType> types_;
 };
 
+// For a command that only reads, and so must leave a read-only or an earlier release's file as it is. Returns why
+// `what` were not stored, if they were not.
+Names store_if_possible(Store& store, std::string_view what, const std::function<void()>& body);
+
 // The experiment's share of `named`: its defaults if none are named, or all for "all".
 Names models_for(const Experiment& experiment, const Names& named);
 // Throws InputError unless each name is a model of one of the experiments.

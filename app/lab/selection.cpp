@@ -11,6 +11,7 @@ namespace {
 
 std::optional<LeftOut> reason_to_leave_out(const Session& session, const Names& include) {
     const auto holds = [&](LeftOut reason, bool applies) { return applies && index_of(include, name_of(reason)) < 0; };
+    if (session.status == status::declined) return LeftOut::declined;
     if (holds(LeftOut::excluded, !session.excluded.empty())) return LeftOut::excluded;
     if (holds(LeftOut::stopped, session.status != status::complete)) return LeftOut::stopped;
     if (holds(LeftOut::repeats, session.visit > 1)) return LeftOut::repeats;
@@ -26,7 +27,8 @@ void account_for(Selection& selection, const std::vector<Session>& all) {
                         : ""));
     for (const auto& [reason, label] : {std::pair{LeftOut::excluded, "excluded"},
                                         {LeftOut::stopped, "stopped or still running"},
-                                        {LeftOut::repeats, "a repeat visit"}}) {
+                                        {LeftOut::repeats, "a repeat visit"},
+                                        {LeftOut::declined, "having declined consent"}}) {
         Names out;
         Names in;
         for (const Session& session : selection.sessions) {
@@ -36,10 +38,11 @@ void account_for(Selection& selection, const std::vector<Session>& all) {
             if (found != selection.left_out.end() && found->second == reason) out.push_back(name);
             if (found == selection.left_out.end() && reason_to_leave_out(session, {}) == reason) in.push_back(name);
         }
+        const std::string remedy =
+            reason == LeftOut::declined ? "" : fmt::format(" --include {} uses them.", name_of(reason));
         if (!out.empty())
-            selection.notes.push_back(
-                fmt::format("Left out as {}: {}. --include {} uses them.", label, some_of(out), name_of(reason)));
-        if (!in.empty()) selection.notes.push_back(fmt::format("Included although {}: {}.", label, some_of(in)));
+            selection.remarks.push_back(fmt::format("Left out as {}: {}.{}", label, some_of(out), remedy));
+        if (!in.empty()) selection.remarks.push_back(fmt::format("Included although {}: {}.", label, some_of(in)));
     }
 }
 
@@ -49,13 +52,28 @@ const Session& Selection::session(std::int64_t id) const {
     return *std::ranges::lower_bound(sessions, id, {}, &Session::id);
 }
 
+Names Selection::notes_and_remarks() const {
+    Names all = notes;
+    all.insert(all.end(), remarks.begin(), remarks.end());
+    return all;
+}
+
+std::size_t Selection::count_left_out(LeftOut reason) const {
+    return std::ranges::count(left_out, reason, [](const auto& entry) { return entry.second; });
+}
+
 std::string Selection::left_out_counts() const {
     std::string text;
-    for (const auto& [reason, label] : {std::pair{LeftOut::stopped, "unfinished"},
+    for (const auto& [reason, label] : {std::pair{LeftOut::declined, "having declined consent"},
+                                        {LeftOut::stopped, "unfinished"},
                                         {LeftOut::excluded, "excluded by the experimenter"},
                                         {LeftOut::repeats, "a repeat visit"}}) {
-        const auto count = std::ranges::count(left_out, reason, [](const auto& entry) { return entry.second; });
-        if (count > 0) text += fmt::format(" Left out as {}: {}.", label, counted(count, "session"));
+        std::size_t included = 0;
+        for (const Session& each : sessions)
+            included += !left_out.contains(each.id) && reason_to_leave_out(each, {}) == reason ? 1 : 0;
+        if (const std::size_t count = count_left_out(reason); count > 0)
+            text += fmt::format(" Left out as {}: {}.", label, counted(count, "session"));
+        if (included > 0) text += fmt::format(" Included although {}: {}.", label, counted(included, "session"));
     }
     return text;
 }
@@ -65,8 +83,9 @@ std::string Selection::stamp() const {
 }
 
 Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& options) {
-    const std::vector<Session> all =
-        options.session != 0 ? std::vector{store.session(options.session)} : store.sessions();
+    std::vector<Session> all = options.session != 0 ? std::vector{store.session(options.session)} : store.sessions();
+    if (!options.among.empty())
+        std::erase_if(all, [&](const Session& each) { return !options.among.contains(each.digest()); });
     Selection selection{.kind = options.kind, .as_recorded = options.overrides.empty()};
     for (const std::string_view kind : {kind::real, kind::pilot, kind::simulated}) {
         if (selection.kind.empty() && std::ranges::count(all, kind, &Session::kind) > 0) selection.kind = kind;

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "app/lab/lab.hpp"
 
 namespace stakes {
 
-// Why a session is left out unless --include names it.
-enum class LeftOut { excluded, stopped, repeats };
+// Why a session is left out. --include takes all but the last.
+enum class LeftOut { excluded, stopped, repeats, declined };
 
-constexpr auto spellings(LeftOut /*reason*/) { return std::array{"excluded", "stopped", "repeats"}; }
+constexpr auto spellings(LeftOut /*reason*/) { return std::array{"excluded", "stopped", "repeats", "declined"}; }
 
 struct SelectionOptions {
     std::string kind;  // empty takes real sessions, or else pilots, or else simulated ones
@@ -18,6 +19,13 @@ struct SelectionOptions {
     Names overrides;           // --set
     std::int64_t session = 0;  // only this one, whatever its state
     bool every_column = false;
+    std::set<std::string> among;  // digests of the only sessions to consider; empty considers all
+};
+
+struct FreshFit {
+    std::int64_t session;
+    std::string task;
+    Fit fit;
 };
 
 // The trials that an analysis is to use, and a plain account of those that it is not.
@@ -27,10 +35,14 @@ struct Selection {
     std::map<std::int64_t, LeftOut> left_out;  // by session
     std::map<std::string, Study> designs;
     std::vector<Dataset> datasets;
-    Names notes;
+    Names notes;               // fit to be published
+    Names remarks;             // for the experimenter alone, since they name people and reasons
     bool as_recorded = false;  // whether fits of it may be stored
+    std::vector<FreshFit> unstored_fits;
 
     const Session& session(std::int64_t id) const;
+    Names notes_and_remarks() const;
+    std::size_t count_left_out(LeftOut reason) const;
     // Sentences that name nobody, each after a space, for what is published.
     std::string left_out_counts() const;
     // "Pilot data" or "Simulated data"; empty otherwise.

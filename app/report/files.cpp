@@ -1,4 +1,3 @@
-#include "app/lab/housekeeping.hpp"
 #include "app/report/report.hpp"
 #include "engine/figure/drawing.hpp"
 #include "engine/table/writing.hpp"
@@ -12,7 +11,7 @@ std::string file_name(const Chapter& chapter, const std::string& name) {
 
 }  // namespace
 
-void write_exhibits(const Report& report, const Path& folder, const Work& work) {
+OutputFiles exhibit_files(const Report& report, const Work& work) {
     std::vector<std::pair<std::string, std::function<std::string()>>> files;
     for (const Chapter& chapter : report.chapters) {
         for (const Section& section : chapter.findings.sections) {
@@ -27,14 +26,15 @@ void write_exhibits(const Report& report, const Path& folder, const Work& work) 
             }
         }
     }
-    parallel_for(work, "Writing tables and figures", files.size(),
-                 [&](std::size_t at) { write_file(folder / files[at].first, files[at].second()); });
+    OutputFiles made(files.size());
+    parallel_for(work, "Drawing tables and figures", files.size(), [&](std::size_t at) {
+        made[at] = {files[at].first, files[at].second()};
+    });
+    return made;
 }
 
-Report refresh_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting, const Work& work) {
-    Report report = compile_study_report(lab, folder, selecting, {}, work);
-    write_file(report_file(folder), to_html(report, work));
-    return report;
+OutputFile page_file(const Report& report, const Work& work, Path name) {
+    return {.name = std::move(name), .content = to_html(report, work), .is_own = is_own_page};
 }
 
 Table stacked_tables(const Report& report) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/report/report.hpp"
+#include "engine/core/hash.hpp"
 #include "engine/figure/drawing.hpp"
 #include "engine/table/writing.hpp"
 
@@ -11,6 +12,16 @@ namespace stakes {
 namespace {
 
 constexpr std::size_t most_rows = 150;
+
+constexpr std::string_view page_head =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src "
+    "'unsafe-inline'\">\n";
+
+std::string seal_of(std::string_view rest) {
+    return fmt::format("<meta name=\"generator\" content=\"Stakes {}\">\n", fingerprint(rest));
+}
 
 using GlibText = std::unique_ptr<char, decltype(&g_free)>;
 
@@ -38,13 +49,8 @@ public:
         parallel_for(work, "Drawing figures", figures.size(),
                      [&](std::size_t at) { pictures_[at] = data_url(*figures[at]); });
 
-        html += fmt::format(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
-            "content=\"width=device-width, initial-scale=1\">\n"
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src "
-            "'unsafe-inline'\">\n"
-            "<title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n",
-            escaped(report.title), asset("report.css"));
+        html += fmt::format("<title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n", escaped(report.title),
+                            asset("report.css"));
         if (!report.stamp.empty()) html += fmt::format("<p class=\"stamp\">{}</p>\n", report.stamp);
         html += fmt::format("<p class=\"notes\">{}</p>\n<nav>", escaped(join(report.notes, " ")));
         for (std::size_t at = 0; at < report.chapters.size(); ++at)
@@ -124,6 +130,17 @@ private:
 
 }  // namespace
 
-std::string to_html(const Report& report, const Work& work) { return std::move(Page(report, work).html); }
+std::string to_html(const Report& report, const Work& work) {
+    std::string html = std::move(Page(report, work).html);
+    html.insert(0, std::string(page_head) + seal_of(html));
+    return html;
+}
+
+// A page from before there was a seal goes straight on to its title.
+bool is_own_page(std::string_view html) {
+    if (!html.starts_with(page_head)) return false;
+    html.remove_prefix(page_head.size());
+    return html.starts_with("<title>") || html.starts_with(seal_of(html.substr(html.find('\n') + 1)));
+}
 
 }  // namespace stakes

@@ -125,6 +125,22 @@ Chapter portraits(const Dataset& data, const Fits& fits, const ReportOptions& op
     return chapter;
 }
 
+Study design_for_report(const Lab& lab, const Path& folder, Selection& selection) {
+    Study study(lab.types());
+    try {
+        study = lab.load(folder);
+    } catch (const InputError&) {
+        if (!selection.designs.empty()) study = selection.designs.begin()->second;
+        selection.notes.emplace_back(
+            "study.toml cannot be read, so the title and exclusion rules are those stored with the sessions.");
+    }
+    if (std::ranges::any_of(selection.designs,
+                            [&](const auto& design) { return design.second.exclude != study.exclude; })) {
+        selection.notes.emplace_back("The exclusion rules were changed after some of these sessions had run.");
+    }
+    return study;
+}
+
 }  // namespace
 
 Section portrait_section(const Dataset& data, const Person& person, std::span<const Fit> fits, const Work& work) {
@@ -137,8 +153,11 @@ Section portrait_section(const Dataset& data, const Person& person, std::span<co
     return section;
 }
 
-Report compile_report(Selection& selection, Store* store, const std::string& title, const ExclusionRules& rules,
-                      const ReportOptions& options, const Work& work) {
+Report compile_report(const Lab& lab, Material& material, const ReportOptions& options, const Work& work) {
+    Selection& selection = material.selection;
+    Store* store = material.data();
+    const Study study = store != nullptr ? design_for_report(lab, material.study, selection) : Study(lab.types());
+    const ExclusionRules& rules = study.exclude;
     const std::vector<Fits> fits = fit_selection(selection, store, options.models, work);
     for (const std::string& id : options.participants) {
         if (std::ranges::none_of(selection.datasets, [&](const Dataset& data) {
@@ -147,7 +166,9 @@ Report compile_report(Selection& selection, Store* store, const std::string& tit
             refuse("--participant: these data have no {}", id);
     }
     const Qualities qualities = store != nullptr ? assess(*store, selection, rules) : Qualities();
-    Report report{title, selection.stamp(), selection.notes};
+    Report report{study.title, selection.stamp(), selection.notes, {}, selection.notes_and_remarks()};
+    if (const std::string counts = selection.left_out_counts(); !counts.empty())
+        report.notes.emplace_back(trim(counts));
     Chapter quality{"Data quality and timing", "quality"};
     Chapter methods{"Methods"};
     for (std::size_t at = 0; at < fits.size(); ++at) {
@@ -173,21 +194,10 @@ Report compile_report(Selection& selection, Store* store, const std::string& tit
 
 Report compile_study_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting,
                             const ReportOptions& options, const Work& work) {
-    Store store = lab.open(folder, Store::Access::read);
-    Selection selection = select_sessions(lab, store, selecting);
-    Study study(lab.types());
-    try {
-        study = lab.load(folder);
-    } catch (const InputError&) {
-        if (!selection.designs.empty()) study = selection.designs.begin()->second;
-        selection.notes.emplace_back(
-            "study.toml cannot be read, so the title and exclusion rules are those stored with the sessions.");
-    }
-    if (std::ranges::any_of(selection.designs,
-                            [&](const auto& design) { return design.second.exclude != study.exclude; })) {
-        selection.notes.emplace_back("The exclusion rules were changed after some of these sessions had run.");
-    }
-    return compile_report(selection, &store, study.title, study.exclude, options, work);
+    Material material = study_material(lab, folder, selecting);
+    Report report = compile_report(lab, material, options, work);
+    add_missing(report.remarks, store_fits(material.selection, *material.data()));
+    return report;
 }
 
 }  // namespace stakes

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lab/selection.hpp"
+#include "app/lab/material.hpp"
 
 namespace stakes {
 
@@ -19,6 +19,7 @@ struct Report {
     std::string stamp;
     Names notes;
     std::vector<Chapter> chapters;
+    Names remarks;  // in place of the notes, for the experimenter
 };
 
 struct ReportOptions {
@@ -27,11 +28,9 @@ struct ReportOptions {
     std::size_t most_portraits = 100;
 };
 
-// `store` is null for imported files.
-Report compile_report(Selection& selection, Store* store, const std::string& title, const ExclusionRules& rules,
-                      const ReportOptions& options, const Work& work);
-
-// Takes the title and the exclusion rules from study.toml.
+// A study's has the title and the exclusion rules of its study.toml.
+Report compile_report(const Lab& lab, Material& material, const ReportOptions& options, const Work& work);
+// The same, and stores the fits.
 Report compile_study_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting,
                             const ReportOptions& options, const Work& work);
 
@@ -40,11 +39,12 @@ Section portrait_section(const Dataset& data, const Person& person, std::span<co
 
 // html.cpp: one file that needs no other, and no script.
 std::string to_html(const Report& report, const Work& work);
+// Whether it is such a file, unchanged since it was written.
+bool is_own_page(std::string_view html);
 
 // files.cpp: every table as CSV, and every figure as SVG and PDF.
-void write_exhibits(const Report& report, const Path& folder, const Work& work);
-// Rewrites the study's own report.html.
-Report refresh_report(const Lab& lab, const Path& folder, const SelectionOptions& selecting, const Work& work);
+OutputFiles exhibit_files(const Report& report, const Work& work);
+OutputFile page_file(const Report& report, const Work& work, Path name = {});
 // All the tables in one, with the column `table` to tell them apart.
 Table stacked_tables(const Report& report);
 

@@ -23,4 +23,12 @@ template <class... Args>
     throw std::runtime_error(fmt::format(message, std::forward<Args>(args)...));
 }
 
+// For people, who would otherwise read "std::bad_alloc".
+inline const char* cause_of(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) == nullptr
+               ? error.what()
+               : "there is not enough memory for this. Close other programs, or take fewer participants, tasks or "
+                 "threads at a time.";
+}
+
 }  // namespace stakes

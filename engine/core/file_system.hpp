@@ -8,7 +8,8 @@
 
 namespace stakes {
 
-// An advisory lock that the system releases even if the process is killed.
+// An advisory lock that the system releases even if the process is killed. An exclusive one removes the file if it made
+// it.
 class FileLock {
 public:
     enum class Kind { shared, exclusive };
@@ -22,7 +23,11 @@ public:
 private:
     explicit FileLock(int descriptor) : descriptor_(descriptor) {}
     int descriptor_;
+    Path made_;
 };
+
+// Makes an empty file unless there is one, which another program may be writing.
+void create_file(const Path& file, Permissions permissions);
 
 bool on_network_drive(const Path& folder);
 Path own_program();

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -13,22 +14,37 @@
 namespace stakes {
 
 std::optional<FileLock> FileLock::take(const Path& file, Kind kind) {
+    const bool absent = access(file.c_str(), F_OK) != 0;
     FileLock lock(open(file.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666));
     if (lock.descriptor_ < 0)
         fail("cannot write in {}: {}", file.parent_path().string(), std::generic_category().message(errno));
     if (flock(lock.descriptor_, (kind == Kind::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) return {};
+    // Its last holder may have removed it since it was opened.
+    if (struct stat state{}; fstat(lock.descriptor_, &state) == 0 && state.st_nlink == 0) return take(file, kind);
+    if (absent && kind == Kind::exclusive) lock.made_ = file;
     return lock;
 }
 
-FileLock::FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+FileLock::FileLock(FileLock&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), made_(std::exchange(other.made_, {})) {}
 
 FileLock& FileLock::operator=(FileLock&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);
+    std::swap(made_, other.made_);
     return *this;
 }
 
 FileLock::~FileLock() {
+    if (!made_.empty()) unlink(made_.c_str());
     if (descriptor_ >= 0) close(descriptor_);
+}
+
+void create_file(const Path& file, Permissions permissions) {
+    const int descriptor =
+        open(file.c_str(), O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, static_cast<mode_t>(permissions));
+    if (descriptor < 0 && errno != EEXIST)
+        fail("cannot write in {}: {}", file.parent_path().string(), std::generic_category().message(errno));
+    if (descriptor >= 0) close(descriptor);
 }
 
 bool on_network_drive(const Path& folder) {

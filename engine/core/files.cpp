@@ -1,6 +1,6 @@
 #include "engine/core/files.hpp"
 
-#include <glib.h>
+#include <gio/gio.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -41,12 +41,24 @@ std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_v
     return text;
 }
 
-void write_file(const Path& path, std::string_view content) {
-    std::error_code ignored;  // the write below names the cause
-    std::filesystem::create_directories(path.parent_path(), ignored);
+// Whatever is then written there names the cause of a failure.
+void make_folders(const Path& folder) { g_mkdir_with_parents(folder.c_str(), 0770); }
+
+void write_file(const Path& path, std::string_view content, Permissions if_new) {
+    make_folders(path.parent_path());
+    const char* bytes = content.empty() ? "" : content.data();
     GError* error = nullptr;
-    if (g_file_set_contents(path.c_str(), content.empty() ? "" : content.data(), std::ssize(content), &error) == TRUE)
-        return;
+    if (std::error_code absent; std::filesystem::exists(path, absent)) {
+        GFile* file = g_vfs_get_file_for_path(g_vfs_get_local(), std::filesystem::canonical(path).c_str());
+        g_file_replace_contents(file, bytes, content.size(), nullptr, FALSE, G_FILE_CREATE_NONE, nullptr, nullptr,
+                                &error);
+        g_object_unref(file);
+    } else {
+        const auto flags =
+            static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING);
+        g_file_set_contents_full(path.c_str(), bytes, std::ssize(content), flags, static_cast<int>(if_new), &error);
+    }
+    if (error == nullptr) return;
     const std::string cause = error->message;
     g_error_free(error);
     fail("cannot write {}: {}", path.string(), cause);

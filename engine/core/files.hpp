@@ -17,8 +17,17 @@ std::string read_file(const Path& path, std::uintmax_t most_bytes);
 std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_view advice,
                       const std::string& encoding = "UTF-8");
 
-// Replaces the file all at once, so an interrupted write leaves the old one.
-void write_file(const Path& path, std::string_view content);
+using Permissions = std::filesystem::perms;
+
+// What is made is for the user and their group, as far as the umask allows, and never for everyone.
+constexpr Permissions usual_permissions =
+    Permissions::owner_read | Permissions::owner_write | Permissions::group_read | Permissions::group_write;
+
+void make_folders(const Path& folder);
+
+// Replaces the file all at once, so an interrupted write leaves the old one. That one's owner, group and permissions
+// are kept, and so is a link to it.
+void write_file(const Path& path, std::string_view content, Permissions if_new = usual_permissions);
 
 Path config_folder();
 Path cache_folder();

@@ -13,24 +13,11 @@ constexpr int letter_z = 29;
 constexpr int keypad_1 = 89;
 constexpr int keypad_0 = 98;
 
-constexpr std::array<std::pair<int, std::string_view>, 17> named_keys{{
-    {40, "Enter"},
-    {44, "Space"},
-    {43, "Tab"},
-    {51, ";"},
-    {54, ","},
-    {55, "."},
-    {56, "/"},
-    {79, "Right"},
-    {80, "Left"},
-    {81, "Down"},
-    {82, "Up"},
-    {224, "Left Ctrl"},
-    {225, "Left Shift"},
-    {228, "Right Ctrl"},
-    {229, "Right Shift"},
-    {47, "["},
-    {48, "]"},
+constexpr std::array<std::pair<int, std::string_view>, 19> named_keys{{
+    {40, "Enter"}, {44, "Space"},      {43, "Tab"},         {51, ";"},           {54, ","},
+    {55, "."},     {56, "/"},          {79, "Right"},       {80, "Left"},        {81, "Down"},
+    {82, "Up"},    {224, "Left Ctrl"}, {225, "Left Shift"}, {228, "Right Ctrl"}, {229, "Right Shift"},
+    {47, "["},     {48, "]"},          {45, "-"},           {52, "'"},
 }};
 
 }  // namespace
@@ -39,6 +26,13 @@ int digit_of(Key key) {
     const int code = static_cast<int>(key);
     if (key >= Key::digit_1 && key <= Key::digit_0) return (code - static_cast<int>(Key::digit_1) + 1) % 10;
     return code >= keypad_1 && code <= keypad_0 ? (code - keypad_1 + 1) % 10 : -1;
+}
+
+bool types_character(Key key) {
+    const auto within = [code = static_cast<int>(key)](int first, int last) { return code >= first && code <= last; };
+    const bool punctuation = within(static_cast<int>(Key::space), 56) || within(100, 100) || within(133, 137);
+    return within(letter_a, static_cast<int>(Key::digit_0)) || punctuation || within(84, 87) ||
+           within(keypad_1, static_cast<int>(Key::keypad_point));
 }
 
 std::string key_name(Key key) {

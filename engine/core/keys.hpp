@@ -18,6 +18,8 @@ enum class Key : std::uint16_t {
     escape = 41,
     backspace = 42,
     space = 44,
+    keypad_minus = 86,
+    keypad_point = 99,
     click = 512,
     button_1 = 513,
 };
@@ -29,6 +31,7 @@ constexpr bool is_button(Key key) { return key >= Key::button_1; }
 
 // The digit on the key, in the top row or on the keypad, or -1.
 int digit_of(Key key);
+bool types_character(Key key);
 
 // Names are those of a US keyboard, whatever the local layout prints on the key.
 std::string key_name(Key key);

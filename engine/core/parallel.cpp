@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -41,7 +42,11 @@ void parallel_for(const Work& work, std::string_view what, std::size_t count,
     {
         const std::size_t threads = work.threads > 0 ? work.threads : std::thread::hardware_concurrency();
         std::vector<std::jthread> helpers;
-        for (std::size_t started = 1; started < std::min(threads, count); ++started) helpers.emplace_back(worker);
+        try {
+            for (std::size_t started = 1; started < std::min(threads, count); ++started) helpers.emplace_back(worker);
+        } catch (const std::system_error&) {
+            // There is no memory for another thread's stack, so fewer threads do the work.
+        }
         worker();
     }
     if (failure) std::rethrow_exception(failure);

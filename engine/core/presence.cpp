@@ -20,7 +20,7 @@ std::optional<FileLock> take(FileLock::Kind kind) {
 
 std::optional<FileLock> announce_participant() {
     try {
-        std::filesystem::create_directories(cache_folder());
+        make_folders(cache_folder());
         return take(FileLock::Kind::shared);
     } catch (const std::runtime_error&) {
         return {};

@@ -35,9 +35,10 @@ int balanced_option(std::uint64_t seed, std::string_view purpose, int place, int
     return block[place % options];
 }
 
-std::vector<int> balanced_order(std::uint64_t seed, std::string_view purpose, int place, int items) {
+std::vector<int> balanced_order(std::uint64_t seed, std::string_view purpose, int place, int items, int turn) {
     // An odd square is balanced only together with its mirror image.
-    const int row = balanced_option(seed, purpose, place, items % 2 == 0 ? items : 2 * items);
+    const int rows = items % 2 == 0 ? items : 2 * items;
+    const int row = (balanced_option(seed, purpose, place, rows) + turn) % rows;
     std::vector<int> order(items);
     for (int at = 0; at < items; ++at) order[at] = (row + (at % 2 == 1 ? (at + 1) / 2 : items - at / 2)) % items;
     if (row >= items) std::ranges::reverse(order);

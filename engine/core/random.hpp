@@ -43,7 +43,7 @@ private:
 int balanced_option(std::uint64_t seed, std::string_view purpose, int place, int options);
 
 // The `place`-th person's order of `items`, from a Williams square: each item stands in each position, and follows
-// each other item, equally often.
-std::vector<int> balanced_order(std::uint64_t seed, std::string_view purpose, int place, int items);
+// each other item, equally often. Each `turn` moves everyone on to the square's next order.
+std::vector<int> balanced_order(std::uint64_t seed, std::string_view purpose, int place, int items, int turn = 0);
 
 }  // namespace stakes

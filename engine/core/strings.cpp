@@ -83,6 +83,16 @@ std::string suggest(std::string_view typed, std::span<const std::string> choices
                        choices.size() > most ? ", …" : ".");
 }
 
+std::string printable(std::string_view text) {
+    const GlibText valid(g_utf8_make_valid(text.empty() ? "" : text.data(), std::ssize(text)), g_free);
+    std::string shown;
+    for (const char* at = valid.get(); *at != '\0'; at = g_utf8_next_char(at)) {
+        const bool steers = *at != '\n' && *at != '\t' && g_unichar_iscntrl(g_utf8_get_char(at)) == TRUE;
+        shown += steers ? "\uFFFD" : std::string_view(at, g_utf8_next_char(at));
+    }
+    return shown;
+}
+
 std::string wrapped(std::string_view text, std::size_t width, std::string_view indent) {
     std::string lines;
     while (!text.empty()) {

@@ -28,6 +28,9 @@ std::string fill(std::string text, std::initializer_list<std::pair<std::string_v
 // "Did you mean x?" if a choice is a slip away from `typed`; otherwise the list of choices.
 std::string suggest(std::string_view typed, std::span<const std::string> choices);
 
+// With U+FFFD for each byte or character that could steer a terminal. Tabs and line feeds stay.
+std::string printable(std::string_view text);
+
 // Broken at spaces into lines of at most `width` bytes, each after `indent`.
 std::string wrapped(std::string_view text, std::size_t width, std::string_view indent);
 

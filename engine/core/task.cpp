@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/core/hash.hpp"
+
 namespace stakes {
 
 std::string Apparatus::label(Key key) const {
@@ -26,6 +28,10 @@ Names TaskType::analysed_columns() const {
         if (column.use != Use::archive && column.use != Use::onset_ns) names.emplace_back(column.name);
     }
     return names;
+}
+
+std::uint64_t seed_of_deal(std::uint64_t study_seed, int deal) {
+    return deal == 1 ? study_seed : hash(fmt::format("deal {}", deal), study_seed);
 }
 
 std::string TaskContext::as_money(double amount) const {

@@ -23,6 +23,9 @@ struct Apparatus {
     float points(double degrees) const { return static_cast<float>(degrees * pixels_per_degree / pixels_per_point()); }
 };
 
+// For the schedules that everyone shares in one deal.
+std::uint64_t seed_of_deal(std::uint64_t study_seed, int deal);
+
 // What a task may know of the session that it is part of.
 struct TaskContext {
     std::uint64_t study_seed = 0;    // for what everyone shares, such as a schedule of rewards
@@ -31,6 +34,7 @@ struct TaskContext {
     std::string money = "${amount}";
     std::string turn_page;     // the line at the foot of a page
     int stimulus_version = 0;  // the task's own; a replay gives the one that the session ran with
+    int deal = 1;              // rises with each visit that is not to meet the shared schedules and sides again
 
     std::string as_money(double amount) const;
 };

@@ -67,7 +67,7 @@ void Window::open(const std::string& title, Mode mode, int screen) {
     if (!start_video() && (mode != Mode::hidden || SDL_WasInit(SDL_INIT_VIDEO) == 0))
         fail("there is no display to open a window on. Run this on a desktop, or use `stakes simulate`.");
     if (screen > SDL_GetNumVideoDisplays())
-        refuse("there is no screen {}. This machine has: {}", screen, join(screens(), "; "));
+        refuse("there is no screen {}. Choose with --screen. This machine has: {}", screen, join(screens(), "; "));
     const int display = screen - 1;
     SDL_Rect bounds{};
     SDL_GetDisplayBounds(display, &bounds);

@@ -22,6 +22,7 @@ std::unique_ptr<Step> as_form(std::unique_ptr<Step> step, std::string_view phase
 
 Agenda::Agenda(const SessionSetup& setup) : setup_(&setup), study_(setup.study) {
     context_.place = setup.assignment.place;
+    context_.deal = setup.assignment.deal;
     context_.money = study_->pay.money;
     context_.turn_page = fill(study_->words.turn_page, {{"key", setup.apparatus.label(Key::space)}});
     std::vector<int> order(study_->tasks.size());
@@ -38,7 +39,7 @@ Agenda::Agenda(const SessionSetup& setup) : setup_(&setup), study_(setup.study) 
         parts_.push_back({&task, condition.tasks[index]->begin(context_, setup.apparatus)});
     }
     for (const Attempt& attempt : setup.history) add(attempt);
-    if (consented_ == false) consented_.reset();  // someone who comes back is asked again
+    if (consented_ == false) consented_.reset();  // earlier releases resumed such a session, and asked again
 }
 
 std::unique_ptr<Step> Agenda::next(Attempt& attempt) {
@@ -69,7 +70,7 @@ std::unique_ptr<Step> Agenda::opening(Attempt& attempt) {
     const Question& question = study_->questions[answered_];
     Names options = question.options;
     options.push_back(words.no_answer);
-    return as_form(question.options.empty() ? number_question(question, words)
+    return as_form(question.options.empty() ? number_question(question, *setup_)
                                             : choice_question({question.name, question.ask, options, 0, words.choose}),
                    form::demographics, answered_, attempt);
 }
@@ -142,7 +143,7 @@ Progress Agenda::progress() const {
     double earned = 0;
     for (const Part& part : parts_) earned += part.run->money();
     return {trials_, study_->pay.total(earned),
-            std::ranges::all_of(parts_, [](const Part& part) { return part.run->done(); })};
+            std::ranges::all_of(parts_, [](const Part& part) { return part.run->done(); }), consented_ == false};
 }
 
 }  // namespace stakes

@@ -60,44 +60,99 @@ private:
     Choices choices_;
 };
 
+// Whatever is typed is shown, and only a number that the question allows can be entered.
 class NumberQuestion : public Step {
 public:
-    NumberQuestion(const Question& question, const SessionWords& words)
+    NumberQuestion(const Question& question, const SessionSetup& setup)
         : question_(&question),
-          words_(&words),
-          footer_(fill(words.type_number, {{"min", plain(question.min)}, {"max", plain(question.max)}})) {}
+          words_(&setup.study->words),
+          apparatus_(&setup.apparatus),
+          digits_only_(setup.stimulus_version(form_type()) < 3),
+          footer_(with_limits(words_->type_number)),
+          objection_(with_limits(question.most_decimals() == 0 ? words_->not_whole : words_->not_number)) {}
 
-    bool wants(Key key) const override { return digit_of(key) >= 0 || key == Key::enter || key == Key::backspace; }
+    bool wants(Key key) const override { return types_character(key) || key == Key::enter || key == Key::backspace; }
 
     bool step(const Tick& tick, Attempt& attempt) override {
         for (const Press& press : tick.presses) {
-            if (digit_of(press.key) >= 0 && typed_.size() < 6) typed_ += std::to_string(digit_of(press.key));
-            if (press.key == Key::backspace && !typed_.empty()) typed_.pop_back();
-            if (press.key != Key::enter || tick.frame < deaf_frames || !allowed()) continue;
-            attempt.conclude(Answer{question_->name, typed_.empty() ? words_->no_answer : typed_});
+            if (press.key != Key::enter) type(press.key);
+            if (press.key != Key::enter || tick.frame < deaf_frames) continue;
+            refused_ = !allowed();
+            if (refused_) continue;
+            const std::string answer = digits_only_ ? join(typed_, "") : plain(number().value_or(0));
+            attempt.conclude(Answer{question_->name, typed_.empty() ? words_->no_answer : answer});
             return false;
         }
         return true;
     }
 
     void draw(Scene& scene) const override {
+        constexpr std::size_t most_shown = 14;
+        const std::size_t shown = std::min(typed_.size(), most_shown);
+        const bool objects = !digits_only_ && (refused_ || !spelt_as_number());
         draw_question(scene, question_->ask, footer_);
-        scene.boxes.push_back({{0, 0}, 264, 88, 14, allowed() ? palette::accent : palette::loss});
-        scene.boxes.push_back({{0, 0}, 260, 84, 12, palette::panel});
-        scene.write(typed_, {0, 0}, {.size = 40, .colour = palette::ink, .weight = 600});
-        scene.write(words_->skip_number, {0, 84}, {.size = 19, .colour = palette::soft_ink, .wrap = 780});
+        scene.boxes.push_back({{0, 0}, 444, 88, 14, allowed() ? palette::accent : palette::loss});
+        scene.boxes.push_back({{0, 0}, 440, 84, 12, palette::panel});
+        scene.write((shown < typed_.size() ? "…" : "") + join(std::span(typed_).last(shown), ""), {0, 0},
+                    {.size = 40, .colour = palette::ink, .weight = 600});
+        scene.write(objects ? objection_ : words_->skip_number, {0, 84},
+                    {.size = 19, .colour = objects ? palette::loss : palette::soft_ink, .wrap = 780});
     }
 
 private:
+    std::string with_limits(const std::string& text) const {
+        return fill(text, {{"min", plain(question_->min)},
+                           {"max", plain(question_->max)},
+                           {"step", plain(std::pow(10, -question_->most_decimals()))}});
+    }
+
+    // Digits go by position, since some layouts have them only with Shift.
+    std::string character_of(Key key) const {
+        if (digit_of(key) >= 0) return std::to_string(digit_of(key));
+        if (key == Key::space) return " ";
+        if (key == Key::keypad_point || key == Key::keypad_minus) return key == Key::keypad_point ? "." : "-";
+        return key_name(key).empty() ? "?" : apparatus_->label(key);
+    }
+
+    void type(Key key) {
+        if (key == Key::backspace && !typed_.empty()) typed_.pop_back();
+        refused_ = false;
+        const bool turned_page = key == Key::space && typed_.empty();
+        const bool dropped = digits_only_ && (digit_of(key) < 0 || typed_.size() == 6);
+        if (types_character(key) && !turned_page && !dropped) typed_.push_back(character_of(key));
+    }
+
+    std::string text() const { return replace_all(std::string(trim(join(typed_, ""))), ",", "."); }
+
+    // Or as the start of one.
+    bool spelt_as_number() const {
+        const std::string all = text();
+        const std::string_view size = std::string_view(all).substr(all.starts_with('-') && question_->min < 0 ? 1 : 0);
+        const std::size_t point = size.find('.');
+        const auto digits = [](std::string_view part) {
+            return part.find_first_not_of("0123456789") == std::string::npos;
+        };
+        if (point == std::string::npos) return digits(size);
+        const std::string_view decimals = size.substr(point + 1);
+        return digits(size.substr(0, point)) && digits(decimals) &&
+               std::max<std::ptrdiff_t>(1, std::ssize(decimals)) <= question_->most_decimals();
+    }
+
+    std::optional<double> number() const { return spelt_as_number() ? to_number(text()) : std::nullopt; }
+
     bool allowed() const {
-        const auto number = to_number(typed_);
-        return !number || (*number >= question_->min && *number <= question_->max);
+        const double value = number().value_or(missing);
+        return typed_.empty() || (value >= question_->min && value <= question_->max);
     }
 
     const Question* question_;
     const SessionWords* words_;
+    const Apparatus* apparatus_;
+    bool digits_only_;  // as before stimulus version 3
     std::string footer_;
-    std::string typed_;
+    std::string objection_;
+    Names typed_;  // by character
+    bool refused_ = false;
 };
 
 }  // namespace
@@ -109,7 +164,7 @@ void Answer::describe(RecordVisitor& visitor) {
 }
 
 const TaskType& form_type() {
-    static const TaskType type{.name = "form", .stimulus_version = 2, .columns = columns_of<Answer>()};
+    static const TaskType type{.name = "form", .stimulus_version = 3, .columns = columns_of<Answer>()};
     return type;
 }
 
@@ -123,8 +178,8 @@ std::vector<const TaskType*> recorded_types(const Study& study) {
 
 std::unique_ptr<Step> choice_question(Choices choices) { return std::make_unique<ChoiceQuestion>(std::move(choices)); }
 
-std::unique_ptr<Step> number_question(const Question& question, const SessionWords& words) {
-    return std::make_unique<NumberQuestion>(question, words);
+std::unique_ptr<Step> number_question(const Question& question, const SessionSetup& setup) {
+    return std::make_unique<NumberQuestion>(question, setup);
 }
 
 }  // namespace stakes

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/task.hpp"
-#include "engine/study/study.hpp"
+#include "engine/session/setup.hpp"
 
 namespace stakes {
 
@@ -36,6 +36,6 @@ struct Choices {
 };
 
 std::unique_ptr<Step> choice_question(Choices choices);
-std::unique_ptr<Step> number_question(const Question& question, const SessionWords& words);
+std::unique_ptr<Step> number_question(const Question& question, const SessionSetup& setup);
 
 }  // namespace stakes

@@ -8,6 +8,7 @@ struct Progress {
     int trials = 0;  // finished main trials, over all tasks
     double pay = 0;
     bool complete = false;
+    bool declined = false;  // consent
 };
 
 // An attempt is saved as it begins, as soon as it has a record, and as it ends. Each replaces the last.

@@ -68,7 +68,8 @@ public:
         if (tick.frame != ++last_frame_) throw DamagedJournal("the journal skips a frame");
     }
 
-    void save(const Attempt& /*attempt*/, SavePoint point, const Progress& /*progress*/) override {
+    void save(const Attempt& /*attempt*/, SavePoint point, const Progress& progress) override {
+        result_.progress = progress;
         if (point != SavePoint::ended) return;
         if (!journal_.empty()) mismatch("the journal goes on after the step has ended");
         compare();

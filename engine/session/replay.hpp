@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "engine/session/recorder.hpp"
 #include "engine/session/setup.hpp"
 
 namespace stakes {
@@ -14,6 +15,7 @@ struct Replayed {
     std::size_t unchecked_frames = 0;  // of those, from journals whose digests hash the paint
     std::size_t records = 0;
     Names mismatches;
+    Progress progress;  // as of the last step that was reached
 };
 
 // Plays the stored steps of one sitting again from their journals, and compares every scene, record, flip and press.

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "engine/core/error.hpp"
+#include "engine/core/file_system.hpp"
 
 namespace stakes {
 
@@ -24,14 +25,20 @@ Value value_at(sqlite3_stmt* statement, int column, int type) {
     }
 }
 
+// SQLite itself would let everyone read it, and nobody else write it.
+const Path& made(const Path& file) {
+    create_file(file, usual_permissions);
+    return file;
+}
+
 }  // namespace
 
-void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(connection); }
+void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close_v2(connection); }
 void Database::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
 // Absolute, so that a name which starts with "file:" is no URI.
 Database::Database(const Path& file, bool create)
-    : Database(file.string(), std::filesystem::absolute(file), create ? SQLITE_OPEN_CREATE : 0) {}
+    : Database(file.string(), std::filesystem::absolute(create ? made(file) : file), 0) {}
 
 Database::Database(std::string name, Path file, int flags) : name_(std::move(name)), file_(std::move(file)) {
     sqlite3* connection = nullptr;
@@ -48,8 +55,10 @@ Database::Database(std::string name, Path file, int flags) : name_(std::move(nam
         "PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON");
 }
 
+Database Database::temporary(std::string name) { return {std::move(name), "", SQLITE_OPEN_CREATE}; }
+
 Database Database::temporary_copy() {
-    Database copy("the temporary copy of " + name_, "", SQLITE_OPEN_CREATE);
+    Database copy = temporary("the temporary copy of " + name_);
     copy.copy_from(*this, "main");
     return copy;
 }
@@ -83,6 +92,7 @@ void Database::wait_at_most(int milliseconds) { sqlite3_busy_timeout(connection_
 void Database::check(int code) const {
     if (code == SQLITE_OK || code == SQLITE_DONE) return;
     const std::string& name = name_;
+    if (code == SQLITE_NOMEM) throw std::bad_alloc();
     if (code == SQLITE_NOTADB) refuse("{} is not a database. It was left untouched.", name);
     if (code == SQLITE_CORRUPT) refuse("{} is damaged, and was left untouched. Restore it from a copy.", name);
     if (code == SQLITE_BUSY) fail("{} is locked by another program. Close whatever has it open.", name);

@@ -19,7 +19,9 @@ class Database {
 public:
     Database(const Path& file, bool create);
 
-    // A snapshot that nobody else can open, and that is gone when it is closed.
+    // An empty one that nobody else can open, and that is gone when it is closed.
+    static Database temporary(std::string name);
+    // A snapshot of that sort.
     Database temporary_copy();
     // Lets queries read another database, as `other.TABLE`, while `body` runs.
     void with_other(Database& other, const std::function<void()>& body);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/error.hpp"
 #include "engine/store/attempts.hpp"
 
 namespace stakes {
@@ -61,7 +62,7 @@ void DiskRecorder::write_until_closed() {
             if (!failing_.exchange(true))
                 announce_({Message::Kind::disk_trouble,
                            fmt::format("Cannot save: {} The trials are held in memory, so leave this program running.",
-                                       error.what())});
+                                       cause_of(error))});
             std::this_thread::sleep_for(std::chrono::milliseconds(250));
         }
         writing_since_ = 0;
@@ -72,9 +73,9 @@ void DiskRecorder::commit(const std::vector<Attempt>& attempts, const Progress& 
     const std::string_view unfinished = last ? status::stopped : status::running;
     store_->write([&] {
         for (const Attempt& attempt : attempts) save_step(*store_, session_, attempt);
-        store_->database().execute("UPDATE sessions SET trials = ?, pay = ?, status = ?, saved_at = ? WHERE id = ?",
-                                   {progress.trials, progress.pay, progress.complete ? status::complete : unfinished,
-                                    store_->now(), session_});
+        store_->database().execute(
+            "UPDATE sessions SET trials = ?, pay = ?, status = ?, saved_at = ? WHERE id = ?",
+            {progress.trials, progress.pay, status_after(progress, unfinished), store_->now(), session_});
     });
 }
 

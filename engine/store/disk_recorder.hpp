@@ -19,7 +19,7 @@ public:
     DiskRecorder(Store& store, std::int64_t session, Announce announce);
     DiskRecorder(const DiskRecorder&) = delete;
     DiskRecorder& operator=(const DiskRecorder&) = delete;
-    // Returns only when everything is saved, and the session is marked stopped unless it is complete.
+    // Returns only when everything is saved, and the session is marked stopped if it was still running.
     ~DiskRecorder() override;
 
     void save(const Attempt& attempt, SavePoint point, const Progress& progress) override;

@@ -4,36 +4,11 @@
 #include <set>
 
 #include "engine/core/error.hpp"
+#include "engine/store/merged_details.hpp"
 #include "engine/store/withdrawal.hpp"
 
 namespace stakes {
 namespace {
-
-using Identity = std::tuple<std::string, std::string, int>;
-
-Identity identity_of(const Session& session) { return {session.kind, fold(session.participant), session.visit}; }
-
-// A newer program may have added a task or a column, and a merge must drop nothing.
-void refuse_unknown_data(Store& from) {
-    Database& database = from.database();
-    const std::vector<TableSpec> known = from.schema().tables();
-    for (const std::string& table : database.texts("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
-        const Names columns = database.column_names(table);
-        const auto spec = std::ranges::find(known, table, &TableSpec::name);
-        if (spec == known.end() && index_of(columns, "session") < 0) continue;
-        const Names declared = spec == known.end() ? Names() : names_of(spec->columns);
-        for (const std::string& column : columns) {
-            const std::string any_value =
-                fmt::format("SELECT 1 FROM {} WHERE {} IS NOT NULL LIMIT 1", sql_name(table), sql_name(column));
-            if (index_of(declared, column) >= 0 || database.first(any_value).empty()) continue;
-            refuse(
-                "{} holds {}, which this program does not know. Nothing was merged. Install a newer Stakes, or "
-                "if that is your own, move it to another file.",
-                from.name(),
-                spec == known.end() ? "the table " + table : fmt::format("the column {} of {}", column, table));
-        }
-    }
-}
 
 // SQL that finds a row of session ?1 in the copy `part` that session ?2 in the copy `whole` lacks. A step that was
 // under way when a copy was taken may since have grown.
@@ -68,36 +43,32 @@ struct TableMerge {
     bool derived;
 };
 
+std::string_view noun_for(Detail detail) {
+    constexpr std::array nouns{"ID", "exclusion", "note", "BIDS label"};
+    return nouns.at(static_cast<std::size_t>(detail));
+}
+
+std::string in_words(Detail detail, const std::string& value) {
+    return value.empty() ? fmt::format("no {}", noun_for(detail))
+                         : fmt::format("the {} \"{}\"", noun_for(detail), value);
+}
+
 class Merger {
 public:
-    Merger(Store& into, Store& from) : into_(&into), from_(&from) {
+    Merger(Store& into, Store& from) : into_(&into), from_(&from), incoming_(from.sessions()) {
         for (const TableSpec& table : into.schema().tables()) {
-            if (table.belongs_to_sessions()) tables_.emplace_back(table);
+            if (table.belongs_to_sessions() && table.growth != TableSpec::Growth::in_any_copy)
+                tables_.emplace_back(table);
         }
     }
 
     Merged run() {
-        const std::vector<Session> incoming = from_->sessions();
-        const std::vector<Session> present = into_->sessions();
-        const std::set<std::string> withdrawn_here = withdrawn_from(*into_, incoming);
-        const std::set<std::string> withdrawn_there = withdrawn_from(*from_, present);
         into_->write_beside(*from_, [&] {
-            for (const Session& ours : present) {
-                by_uuid_[ours.uuid] = ours;
-                identities_.insert(identity_of(ours));
-                if (withdrawn_there.contains(ours.uuid))
-                    conflict(ours, "was withdrawn in the other copy. Withdraw them here too.");
-            }
-            for (const Session& theirs : incoming) {
-                if (withdrawn_here.contains(theirs.uuid)) {
-                    ++result_.withdrawn;
-                } else if (const auto ours = by_uuid_.find(theirs.uuid); ours != by_uuid_.end()) {
-                    reconcile(ours->second, theirs);
-                } else {
-                    add(theirs);
-                }
-            }
             into_->database().execute("INSERT OR IGNORE INTO withdrawn (digest) SELECT digest FROM other.withdrawn");
+            present_ = into_->sessions();
+            std::vector<Pairing> pairings = pair_sessions();
+            merge_details(pairings);
+            for (Pairing& pairing : pairings) pairing.ours == nullptr ? add(pairing) : update(pairing);
         });
         return result_;
     }
@@ -108,11 +79,53 @@ private:
                                                 session.kind, session.booth, session.uuid, what));
     }
 
-    void add(const Session& theirs) {
-        // If the first visits are two people's, so are the later ones.
-        const std::pair person(theirs.kind, fold(theirs.participant));
-        if (strangers_.contains(person) || !identities_.insert(identity_of(theirs)).second) {
-            strangers_.insert(person);
+    std::vector<Pairing> pair_sessions() {
+        const std::set<std::string> digests = withdrawn_digests(*into_);
+        const std::set<std::string> withdrawn_ours = withdrawn_among(present_, digests);
+        const std::set<std::string> withdrawn_theirs = withdrawn_among(incoming_, digests);
+        std::vector<Pairing> pairings;
+        std::map<std::string_view, std::size_t> by_uuid;
+        for (const Session& ours : present_) {
+            if (withdrawn_ours.contains(ours.uuid))
+                conflict(ours, "was withdrawn in another copy. Withdraw them here too.");
+            by_uuid[ours.uuid] = pairings.size();
+            pairings.push_back({.ours = &ours, .our_history = load_history(into_->database(), ours)});
+        }
+        for (const Session& theirs : incoming_) {
+            if (withdrawn_theirs.contains(theirs.uuid) && !by_uuid.contains(theirs.uuid)) {
+                ++result_.withdrawn;
+                continue;
+            }
+            const auto [place, fresh] = by_uuid.emplace(theirs.uuid, pairings.size());
+            Pairing& pairing = fresh ? pairings.emplace_back() : pairings[place->second];
+            pairing.theirs = &theirs;
+            pairing.their_history = load_history(from_->database(), theirs);
+        }
+        return pairings;
+    }
+
+    void name_disagreements(const Pairing& pairing) {
+        const Session& session = pairing.merged;
+        for (const Detail detail : all_details) {
+            const std::string& kept = session.*member_of(detail);
+            for (const std::string& value : pairing.history.latest(detail)) {
+                if (value == kept) continue;
+                conflict(session,
+                         fmt::format("has {} in another copy, and keeps {} here. Settle it by giving either to "
+                                     "`stakes sessions STUDY --session {}`.",
+                                     in_words(detail, value), in_words(detail, kept), session.id));
+            }
+        }
+    }
+
+    // Nothing runs in this copy while it is merged into.
+    static std::string status_here(const Session& theirs) {
+        return theirs.status == status::running ? std::string(status::stopped) : theirs.status;
+    }
+
+    void add(Pairing& pairing) {
+        const Session& theirs = *pairing.theirs;
+        if (pairing.kept_out) {
             return conflict(
                 theirs,
                 fmt::format(
@@ -120,12 +133,15 @@ private:
                     "`stakes sessions STUDY --session {} --rename ID`.",
                     theirs.id));
         }
-        into_->database().execute(
-            "INSERT OR IGNORE INTO designs (id, toml) SELECT id, toml FROM other.designs WHERE id = ?",
-            {theirs.design});
-        Session added = theirs;
+        Database& database = into_->database();
+        database.execute("INSERT OR IGNORE INTO designs (id, toml) SELECT id, toml FROM other.designs WHERE id = ?",
+                         {theirs.design});
+        Session& added = pairing.merged;
+        added.status = status_here(theirs);
         into_->add_session(added);
         copy_rows(theirs.id, added.id);
+        if (pairing.history.amendments().size() > 1) pairing.history.save(database, added);  // more than its first ID
+        name_disagreements(pairing);
         ++result_.added;
     }
 
@@ -143,54 +159,75 @@ private:
         });
     }
 
-    void reconcile(const Session& stored, const Session& theirs) {
-        Session ours = stored;
-        bool changed = false;
-        if (has_more(&TableMerge::only_theirs, theirs, ours)) {
-            if (has_more(&TableMerge::only_ours, ours, theirs))
-                return conflict(ours, "has different trials in the two copies. This copy's were kept.");
-            copy_rows(theirs.id, ours.id);
-            into_->database().execute("UPDATE sessions SET status = ?, trials = ?, pay = ?, saved_at = ? WHERE id = ?",
-                                      {theirs.status, theirs.trials, theirs.pay, theirs.saved_at, ours.id});
-            changed = true;
+    // Returns whether the session went on in the other copy, and only there.
+    bool extend(const Session& ours, const Session& theirs) {
+        if (!has_more(&TableMerge::only_theirs, theirs, ours)) return false;
+        if (has_more(&TableMerge::only_ours, ours, theirs)) {
+            conflict(ours, "has different trials in the two copies. This copy's were kept.");
+            return false;
         }
-        for (const auto& [field, name] :
-             {std::pair{&Session::participant, "ID"}, {&Session::excluded, "exclusion"}, {&Session::notes, "note"}}) {
-            if ((theirs.*field).empty() || ours.*field == theirs.*field) continue;
-            const bool undone =
-                field == &Session::excluded && ours.notes.find(reinstatement(theirs.excluded)) != std::string::npos;
-            if ((ours.*field).empty() && !undone) {
-                ours.*field = theirs.*field;
+        copy_rows(theirs.id, ours.id);
+        into_->database().execute("UPDATE sessions SET status = ?, trials = ?, pay = ?, saved_at = ? WHERE id = ?",
+                                  {status_here(theirs), theirs.trials, theirs.pay, theirs.saved_at, ours.id});
+        return true;
+    }
+
+    void update(const Pairing& pairing) {
+        const Session& ours = *pairing.ours;
+        const std::size_t conflicts = result_.conflicts.size();
+        const bool extended = pairing.theirs != nullptr && extend(ours, *pairing.theirs);
+        const bool amended = pairing.history.amendments().size() > pairing.our_history.amendments().size();
+        if (amended) pairing.history.save(into_->database(), pairing.merged);
+        for (const Detail detail : {Detail::participant, Detail::excluded, Detail::notes}) {
+            const std::string& value = pairing.merged.*member_of(detail);
+            if (value != ours.*member_of(detail))
                 result_.adopted.push_back(
-                    fmt::format("{} took the {} \"{}\" from the other copy.", ours.participant, name, theirs.*field));
-                changed = true;
-            } else {
-                conflict(ours, fmt::format("has the {} \"{}\" in the other copy. This copy's was kept.", name,
-                                           theirs.*field));
-            }
+                    fmt::format("{} now has {}, as in the other copy.", ours.label(), in_words(detail, value)));
         }
-        if (changed) into_->amend(ours);
-        ++(changed ? result_.extended : result_.unchanged);
+        if (!pairing.blocked_id.empty())
+            conflict(ours,
+                     fmt::format("has the ID \"{}\" in the other copy, which another session has here. Give one of "
+                                 "them a new one with `stakes sessions STUDY --session N --rename ID`.",
+                                 pairing.blocked_id));
+        name_disagreements(pairing);
+        if (extended || pairing.merged != ours) {
+            ++result_.extended;
+        } else if (pairing.theirs != nullptr && result_.conflicts.size() == conflicts) {
+            ++result_.unchanged;
+        }
     }
 
     Store* into_;
     Store* from_;
+    std::vector<Session> incoming_;
+    std::vector<Session> present_;
     std::vector<TableMerge> tables_;
-    std::map<std::string, Session> by_uuid_;
-    std::set<Identity> identities_;
-    std::set<std::pair<std::string, std::string>> strangers_;
     Merged result_;
 };
 
 }  // namespace
 
-std::string reinstatement(const std::string& reason) {
-    return fmt::format("Included again after exclusion ({}).", reason);
+void refuse_unknown_data(Store& from) {
+    Database& database = from.database();
+    const std::vector<TableSpec> known = from.schema().tables();
+    for (const std::string& table : database.texts("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
+        const Names columns = database.column_names(table);
+        const auto spec = std::ranges::find(known, table, &TableSpec::name);
+        if (spec == known.end() && index_of(columns, "session") < 0) continue;
+        const Names declared = spec == known.end() ? Names() : names_of(spec->columns);
+        for (const std::string& column : columns) {
+            const std::string any_value =
+                fmt::format("SELECT 1 FROM {} WHERE {} IS NOT NULL LIMIT 1", sql_name(table), sql_name(column));
+            if (index_of(declared, column) >= 0 || database.first(any_value).empty()) continue;
+            refuse(
+                "{} holds {}, which this program does not know. Nothing was merged. Install a newer Stakes, or "
+                "if that is your own, move it to another file.",
+                from.name(),
+                spec == known.end() ? "the table " + table : fmt::format("the column {} of {}", column, table));
+        }
+    }
 }
 
-Merged merge(Store& into, Store& from) {
-    refuse_unknown_data(from);
-    return Merger(into, from).run();
-}
+Merged merge(Store& into, Store& from) { return Merger(into, from).run(); }
 
 }  // namespace stakes

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "engine/core/error.hpp"
+#include "engine/store/bids_labels.hpp"
+#include "engine/store/history.hpp"
 
 namespace stakes {
 namespace {
@@ -44,24 +46,70 @@ void give_estimates_their_own_rows(Database& database) {
     database.script("DROP TABLE fits");
 }
 
-// It required one task's column of every frame. This is how SQLite's manual of ALTER TABLE drops a constraint without
-// rewriting the rows, of which there are millions.
-void let_frames_leave_columns_empty(Database& database) {
-    database.script(
-        fmt::format("PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = replace(sql, ' NOT NULL', '') WHERE "
-                    "name = 'step_frames'; "
-                    "PRAGMA schema_version = {}; PRAGMA writable_schema = RESET",
-                    database.first("PRAGMA schema_version").whole() + 1));
+// This is how SQLite's manual of ALTER TABLE loosens a constraint without rewriting the rows, which may be millions.
+void loosen(Database& database, const std::string& table, const std::string& from, const std::string& to) {
+    const std::int64_t schema_version = database.first("PRAGMA schema_version").whole();
+    database.script("PRAGMA writable_schema = ON");
+    database.execute("UPDATE sqlite_schema SET sql = replace(sql, ?, ?) WHERE name = ?", {from, to, table});
+    database.script(fmt::format("PRAGMA schema_version = {}; PRAGMA writable_schema = RESET", schema_version + 1));
 }
 
 void from_format_1(Database& database) {
     give_tasks_their_own_versions(database);
     give_estimates_their_own_rows(database);
-    let_frames_leave_columns_empty(database);
+    loosen(database, "step_frames", " NOT NULL", "");  // it required one task's column of every frame
+}
+
+void tell_declined_from_stopped(Database& database) {
+    loosen(database, "sessions", "'stopped')", "'stopped', 'declined')");
+    database.script(
+        "UPDATE sessions SET status = 'declined' WHERE status != 'complete' AND EXISTS (SELECT 1 FROM form_attempts "
+        "WHERE session = id AND phase = 'consent' AND correct = 0 AND "
+        "step >= (SELECT max(first_step) FROM sittings WHERE session = id))");
+}
+
+// An exclusion that was undone left only a sentence in the notes.
+void give_undone_exclusions_a_history(Database& database) {
+    const std::string opening = "Included again after exclusion (";
+    for (const Session& session : load_sessions(database, "instr(notes, ?)", {opening})) {
+        const std::string notes = session.notes + ' ';
+        History history;
+        for (auto at = notes.find(opening); at != std::string::npos; at = notes.find(opening, at + 1)) {
+            const std::size_t reason = at + opening.size();
+            history.infer(Detail::notes, std::string(trim(notes.substr(0, at))));
+            history.infer(Detail::excluded, notes.substr(reason, notes.find("). ", reason) - reason));
+            history.infer(Detail::excluded, "");
+        }
+        History(session, history.amendments()).save(database, session);
+    }
+}
+
+// Any of these people may have been exported, so where IDs compete for a label, it is settled now.
+void settle_contested_labels(Database& database) {
+    const std::vector<Session> sessions = load_sessions(database);
+    const auto plain_label = [](const Session& each) {
+        return label_digest(each.kind, letters_and_digits(each.participant));
+    };
+    std::map<std::string, std::set<std::string>> ids;
+    for (const Session& session : sessions) ids[plain_label(session)].insert(session.participant);
+    const std::map<std::int64_t, std::string> labels = bids_labels(sessions, {});
+    for (const Session& session : sessions) {
+        if (session.visit == 1 && ids[plain_label(session)].size() > 1)
+            database.execute("UPDATE sessions SET bids_label = ? WHERE id = ?", {labels.at(session.id), session.id});
+    }
+}
+
+void from_format_2(Database& database) {
+    tell_declined_from_stopped(database);
+    database.script(
+        "ALTER TABLE sessions ADD COLUMN deal INTEGER NOT NULL DEFAULT 1; "
+        "ALTER TABLE sessions ADD COLUMN bids_label TEXT NOT NULL DEFAULT ''");
+    give_undone_exclusions_a_history(database);
+    settle_contested_labels(database);
 }
 
 // Each finds the tables that are new, but not yet the columns that the old ones have gained.
-constexpr std::array<void (*)(Database&), format_version - 1> migration_steps{from_format_1};
+constexpr std::array<void (*)(Database&), format_version - 1> migration_steps{from_format_1, from_format_2};
 
 bool has_columns(Database& database, const std::string& table, const Names& wanted) {
     const Names present = database.column_names(table);

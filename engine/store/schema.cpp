@@ -1,6 +1,7 @@
 #include "engine/store/schema.hpp"
 
 #include "engine/store/fits.hpp"
+#include "engine/store/history.hpp"
 #include "engine/store/session.hpp"
 #include "engine/store/sittings.hpp"
 #include "engine/store/step_records.hpp"
@@ -27,7 +28,7 @@ TableSpec sessions_table() {
             .constraints =
                 "PRIMARY KEY (id AUTOINCREMENT),\n    UNIQUE (uuid),\n    FOREIGN KEY (design) REFERENCES designs,\n"
                 "    CHECK (kind IN ('real', 'pilot', 'simulated')),\n    CHECK (status IN ('running', 'complete', "
-                "'stopped'))",
+                "'stopped', 'declined'))",
             .has_rowid = true,
             .not_null = true};
 }
@@ -107,6 +108,7 @@ std::vector<TableSpec> Schema::tables() const {
     std::vector<TableSpec> all{{"designs", {{"id"}, {"toml"}}, "PRIMARY KEY (id)", true},
                                {"withdrawn", {{"digest"}}, "PRIMARY KEY (digest)"},
                                sessions_table(),
+                               session_table<Amendment>(Growth::in_any_copy),
                                session_table<Sitting>(),
                                session_table<TaskVersionRecord>(),
                                session_table<StepRecord>(Growth::journals_lengthen),

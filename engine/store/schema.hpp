@@ -6,7 +6,7 @@ namespace stakes {
 
 struct TableSpec {
     // How two copies of a session's rows compare, when one copy has gone on.
-    enum class Growth { rows_are_added, interrupted_rows_finish, journals_lengthen, derived };
+    enum class Growth { rows_are_added, interrupted_rows_finish, journals_lengthen, derived, in_any_copy };
 
     std::string name;
     Columns columns;

@@ -1,7 +1,5 @@
 #include "engine/store/store.hpp"
 
-#include <glib.h>
-
 #include "engine/core/error.hpp"
 #include "engine/core/hash.hpp"
 #include "engine/store/migration.hpp"
@@ -16,11 +14,12 @@ bool has_data(const Path& file) {
 }
 
 Store::Store(const Path& file, Schema schema, Access access)
-    : file_(file, access == Access::write), schema_(std::move(schema)) {
-    const bool fresh = file_.first("PRAGMA page_count").whole() == 0;
-    if (!fresh || access != Access::write) check_format(access);
+    : access_(access),
+      absent_(access == Access::write && !has_data(file) ? file : ""),
+      file_(absent_.empty() ? Database(file, false) : Database::temporary(file.string())),
+      schema_(std::move(schema)) {
+    if (absent_.empty()) check_format(access);
     outdated_ = !is_up_to_date(file_, schema_);
-    if (fresh) write([] {});
 }
 
 Database& Store::database() {
@@ -50,7 +49,22 @@ void Store::check_format(Access access) {
     }
 }
 
+void Store::with_file(const std::function<void()>& body) {
+    if (absent_.empty()) return body();
+    file_ = Database(absent_, true);
+    const Path made = std::exchange(absent_, {});
+    try {
+        body();
+    } catch (...) {
+        file_ = Database::temporary(made.string());
+        absent_ = made;
+        if (std::error_code kept; std::filesystem::is_empty(made, kept)) std::filesystem::remove(made, kept);
+        throw;
+    }
+}
+
 void Store::write(const std::function<void()>& body) {
+    if (!absent_.empty()) return with_file([&] { write(body); });
     const bool migrating = std::exchange(outdated_, false);
     try {
         file_.transaction([&] {
@@ -73,7 +87,7 @@ void Store::require_writable() {
 }
 
 void Store::write_beside(Store& other, const std::function<void()>& body) {
-    file_.with_other(other.database(), [&] { write(body); });
+    with_file([&] { file_.with_other(other.database(), [&] { write(body); }); });
 }
 
 void Store::reading(const std::function<void()>& body) {
@@ -81,22 +95,17 @@ void Store::reading(const std::function<void()>& body) {
     live ? body() : database().reading(body);
 }
 
-std::vector<Session> Store::sessions_where(std::string_view condition, const Row& parameters) {
-    const std::string sql = fmt::format("SELECT {} FROM sessions WHERE {} ORDER BY id",
-                                        sql_names(names_of(columns_of<Session>())), condition);
-    // The console lists them after each commit of a running session, which copying a large old file would hold up.
-    const bool as_they_are = !outdated_ || without(columns_of<Session>(), file_.column_names("sessions")).empty();
-    std::vector<Session> found;
-    (as_they_are ? file_ : database()).each_row(sql, parameters, [&](std::span<const Value> row) {
-        found.push_back(from_cells<Session>(row));
-    });
-    return found;
+// The console lists them after each commit of a running session, which copying a large old file would hold up.
+Database& Store::list_of_sessions() {
+    const bool watching = outdated_ && access_ == Access::glance &&
+                          !file_.first("SELECT 1 FROM sessions WHERE status = ? LIMIT 1", {status::running}).empty();
+    return watching ? file_ : database();
 }
 
-std::vector<Session> Store::sessions() { return sessions_where("TRUE", {}); }
+std::vector<Session> Store::sessions() { return load_sessions(list_of_sessions()); }
 
 Session Store::session(std::int64_t id) {
-    const std::vector<Session> found = sessions_where("id = ?", {id});
+    const std::vector<Session> found = load_sessions(list_of_sessions(), "id = ?", {id});
     if (found.empty()) refuse("there is no session {}. `stakes sessions` lists them.", id);
     return found[0];
 }
@@ -115,7 +124,7 @@ std::string Store::add_design(const std::string& toml) {
 
 void Store::add_session(Session& session) {
     if (session.uuid.empty()) {
-        session.uuid = std::unique_ptr<char, decltype(&g_free)>(g_uuid_string_random(), g_free).get();
+        session.uuid = random_uuid();
         session.started_at = session.saved_at = now();
     }
     static const std::string sql = "INSERT INTO " + insertion("sessions", columns_of<Session>()) + " RETURNING id";
@@ -128,11 +137,6 @@ void Store::add_session(Session& session) {
 
 void Store::set_status(std::int64_t session, std::string_view status) {
     database().execute("UPDATE sessions SET status = ? WHERE id = ?", {status, session});
-}
-
-void Store::amend(const Session& session) {
-    database().execute("UPDATE sessions SET participant = ?, excluded = ?, notes = ? WHERE id = ?",
-                       {session.participant, session.excluded, session.notes, session.id});
 }
 
 }  // namespace stakes

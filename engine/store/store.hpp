@@ -13,7 +13,7 @@ public:
     enum class Access { glance, read, write };
 
     // Refuses a newer or foreign file untouched, and, except at a glance, checks every page for damage first.
-    // `write` creates the file if need be.
+    // With `write` it need not exist: the first write() that succeeds makes it.
     Store(const Path& file, Schema schema, Access access);
 
     Database& database();
@@ -40,13 +40,14 @@ public:
     // Gives it its id, and unless it comes from another copy of the study, its UUID and times.
     void add_session(Session& session);
     void set_status(std::int64_t session, std::string_view status);
-    // Stores the participant, exclusion and notes.
-    void amend(const Session& session);
 
 private:
     void check_format(Access access);
-    std::vector<Session> sessions_where(std::string_view condition, const Row& parameters);
+    Database& list_of_sessions();
+    void with_file(const std::function<void()>& body);
 
+    Access access_;
+    Path absent_;  // the file, while an empty temporary one stands in for it
     Database file_;
     bool outdated_ = false;
     std::optional<Database> copy_;  // made when first needed

@@ -10,6 +10,7 @@ namespace stakes {
 struct Assignment {
     std::string condition;
     int place = 0;  // within the condition; it decides the sides of options and the order of blocks and tasks
+    int deal = 1;   // as TaskContext has it
 };
 
 // For people to read: the ID, and the visit if it is not the first.

@@ -49,11 +49,13 @@ Machine load_machine() {
     return machine;
 }
 
-void save_machine(Machine machine) {
+std::string check_machine(Machine machine) {
     const auto describe = [&](SettingVisitor& visitor) { machine.describe(visitor); };
-    const std::string text = to_toml(setting_tree(describe), "", Comments::with);
+    std::string text = to_toml(setting_tree(describe), "", Comments::with);
     for (const Problem& problem : read_settings(text, "machine.toml", describe)) refuse("{}", problem.message);
-    write_file(machine_file(), text);
+    return text;
 }
+
+void save_machine(const Machine& machine) { write_file(machine_file(), check_machine(machine)); }
 
 }  // namespace stakes

@@ -26,7 +26,8 @@ struct Machine {
 
 Path machine_file();
 Machine load_machine();
-// Throws InputError if a value is out of range.
-void save_machine(Machine machine);
+// Both throw InputError if a value is out of range. The first returns the text that the second writes.
+std::string check_machine(Machine machine);
+void save_machine(const Machine& machine);
 
 }  // namespace stakes

@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::size_t most_options = 8;
 
+int decimals_of(double number) {
+    const Names parts = split(plain(number), '.');
+    return parts.size() > 1 ? static_cast<int>(parts[1].size()) : 0;
+}
+
 template <class Item>
 void check_name(SettingVisitor& visitor, const std::vector<Item>& items, std::size_t index) {
     const std::string& name = items[index].name;
@@ -59,12 +64,21 @@ void ExclusionRules::describe(SettingVisitor& visitor) {
     visitor.field({"most_quiz_errors", "Exclude people with more wrong quiz answers.", "", 0, 1000}, &most_quiz_errors);
 }
 
+int Question::most_decimals() const {
+    return static_cast<int>(decimals.value_or(std::max(decimals_of(min), decimals_of(max))));
+}
+
 void Question::describe(SettingVisitor& visitor) {
     visitor.field({"name", "Names the answer in the data."}, &name);
     visitor.field(wording("ask", "The question."), &ask);
-    visitor.field(wording("options", "Up to 8 answers to choose from. With none, a whole number is typed."), &options);
-    visitor.field({"min", "The least number accepted.", "", 0, 999'999}, &min);
-    visitor.field({"max", "The greatest number accepted.", "", 0, 999'999}, &max);
+    visitor.field(wording("options", "Up to 8 answers to choose from. With none, a number is typed."), &options);
+    visitor.field({"min", "The least number accepted.", "", -999'999, 999'999}, &min);
+    visitor.field({"max", "The greatest number accepted.", "", -999'999, 999'999}, &max);
+    visitor.field({"decimals", "How many a number may have. If not given, as many as min and max have.", "", 0, 6},
+                  &decimals);
+    if (decimals && *decimals != std::round(*decimals)) visitor.object("decimals", "must be a whole number");
+    if (most_decimals() < std::max(decimals_of(min), decimals_of(max)))
+        visitor.object("decimals", "is fewer than min or max has");
     if (options.size() > most_options) visitor.object("options", "has more than 8 answers");
     if (min > max) visitor.object("min", "is above max");
 }
@@ -86,6 +100,10 @@ void Study::describe(SettingVisitor& visitor) {
                    "", 0, 2e9},
                   &seed);
     visitor.field(one_of("order", "The order of the tasks.", {"fixed", "counterbalanced"}), &order);
+    visitor.field(
+        one_of("later_visits", "Whether each further visit has schedules and sides of its own, or the first visit's.",
+               {"fresh", "same"}),
+        &later_visits);
     visitor.field(pages("consent", "Pages to agree to before anything else. A page's first line is its title."),
                   &consent);
     visitor.field(pages("debrief", "Pages shown after the last task."), &debrief);

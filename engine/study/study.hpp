@@ -49,9 +49,11 @@ struct Question {
     std::string name = "question";
     std::string ask = "Your question";
     Names options;
-    int min = 0;
-    int max = 120;
+    double min = 0;
+    double max = 120;
+    std::optional<double> decimals;
 
+    int most_decimals() const;
     void describe(SettingVisitor& visitor);
 };
 
@@ -83,6 +85,7 @@ struct Study {
     std::string title = "Untitled study";
     int seed = 1;
     std::string order = "fixed";
+    std::string later_visits = "fresh";
     Names consent;
     Names debrief;
     Pay pay;

@@ -13,6 +13,9 @@ void SessionWords::describe(SettingVisitor& visitor) {
                   &type_number);
     visitor.field(wording("no_answer", "The last option of every demographic question."), &no_answer);
     visitor.field(wording("skip_number", "Under the box for a number."), &skip_number);
+    visitor.field(wording("not_whole", "In its place, when what is typed cannot be taken.", {"min", "max"}),
+                  &not_whole);
+    visitor.field(wording("not_number", "The same, where decimals are allowed.", {"min", "max", "step"}), &not_number);
     visitor.field(wording("wrong_answer", "The page after a wrong quiz answer.", {"explanation"}), &wrong_answer);
     visitor.field(wording("scanner", "While waiting for the scanner."), &scanner);
     visitor.field(wording("paused", "After the window lost the keyboard."), &paused);

@@ -15,6 +15,8 @@ struct SessionWords {
     std::string type_number = "Type a number from {min} to {max}, then press Enter";
     std::string no_answer = "Prefer not to say";
     std::string skip_number = "Leave it empty if you prefer not to say";
+    std::string not_whole = "This needs a whole number from {min} to {max}. Backspace deletes.";
+    std::string not_number = "This needs a number from {min} to {max}, in steps of {step}. Backspace deletes.";
     std::string wrong_answer = "Not quite\n{explanation}";
     std::string scanner = "Please keep still\nThe task starts with the scanner.";
     std::string paused = "Paused\nNothing is lost. You can go on when you are ready.";

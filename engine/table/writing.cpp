@@ -15,7 +15,8 @@ bool looks_like_formula(std::string_view text) {
 }
 
 std::string delimited_text(std::string text, char separator) {
-    if (looks_like_formula(text)) text.insert(0, "'");
+    const bool negative_number = text.starts_with('-') && to_number(text);
+    if (looks_like_formula(text) && !negative_number) text.insert(0, "'");
     // A semicolon is quoted too, for spreadsheets that split there.
     if (text.find_first_of({separator, ';', '"', '\n', '\r'}) == std::string::npos) return text;
     std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');

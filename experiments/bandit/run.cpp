@@ -14,8 +14,10 @@ public:
     BanditRun(const Design& design, const TaskContext& context, const Apparatus& apparatus)
         : design_(&design),
           context_(context),
-          schedule_(design, context.study_seed),
-          layout_{balanced_order(context.study_seed, "sides", context.place, design.deck_count()), design.deck_keys()} {
+          cards_seed_(seed_of_deal(context.study_seed, context.deal)),
+          schedule_(design, cards_seed_),
+          layout_{balanced_order(context.study_seed, "sides", context.place, design.deck_count(), context.deal - 1),
+                  design.deck_keys()} {
         for (const Key key : layout_.keys) layout_.key_labels.push_back(apparatus.label(key));
     }
 
@@ -84,10 +86,9 @@ private:
 
     double practice_card(int deck) const {
         const double range = design_->reward_max - design_->reward_min;
-        return std::min(
-            design_->reward_max,
-            design_->reward_min +
-                std::floor(Random(context_.study_seed, "practice", practice_.drawn, deck).uniform() * (range + 1)));
+        return std::min(design_->reward_max,
+                        design_->reward_min +
+                            std::floor(Random(cards_seed_, "practice", practice_.drawn, deck).uniform() * (range + 1)));
     }
 
     std::string if_points_pay(const std::string& text, double adjusted_points) const {
@@ -114,6 +115,7 @@ private:
 
     const Design* design_;
     TaskContext context_;
+    std::uint64_t cards_seed_;
     Schedule schedule_;
     Draws draws_{};
     Layout layout_;

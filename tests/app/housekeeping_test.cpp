@@ -42,6 +42,45 @@ TEST_CASE("a session that stopped before its first trial is no visit") {
     CHECK_REFUSED(play_one(study, "p", true), "stopped before its first trial. Use --resume");
 }
 
+TEST_CASE("someone who declines is in a state of their own, holds no place, and is never resumed or analysed") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", std::string("consent = [\"Terms\"]\n") + three_conditions);
+    FakeDisplay display;
+    display.act = [&](const Attempt& attempt, int, const Scene&) {
+        if (attempt.phase == "consent") display.press(key_named("2"), display.now());
+        return attempt.phase == "consent";
+    };
+    record_session(study, "Decliner", display);
+    play_one(study, "next");
+    const std::vector<Session> sessions = list_sessions(lab(), study);
+    CHECK(sessions[0].status == status::declined);
+    CHECK(sessions[1].condition == sessions[0].condition);
+    CHECK(run_stakes({"replay", study, "--session", "1", "--verify"}).status == 0);
+    for (const char* flag : {"--resume", "--again", "--threads=1"}) {
+        const Ended ended = run_stakes({"run", study, "--participant", "Decliner", flag});
+        CHECK((ended.status == 2 && has(ended.err, "declined consent") && !has(ended.err, "--resume")));
+    }
+    CHECK_HAS(run_stakes({"report", study, "--include", "stopped"}).err, "having declined consent: Decliner.");
+    CHECK_HAS(contents(report_file(study)), "having declined consent: 1 session");
+    CHECK_FALSE(has(contents(report_file(study)), "Decliner"));
+}
+
+TEST_CASE("a later visit has its own cards, unless the study asks for the same") {
+    for (const bool same : {false, true}) {
+        const Scratch scratch;
+        const std::string study = scratch.study("s", std::string(same ? "later_visits = \"same\"\n" : "") +
+                                                         "task = [{type = \"bandit\", practice_trials = 0}]");
+        play_one(study, "p");
+        play_one(study, "p", true);
+        for (const char* column : {"choice", "reward"}) {
+            const Table visits = query(
+                study, fmt::format("SELECT DISTINCT group_concat({}) FROM bandit_trials GROUP BY session", column));
+            CHECK(visits.rows() == (same ? 1 : 2));
+        }
+        CHECK(run_stakes({"replay", study, "--session", "2", "--verify"}).status == 0);
+    }
+}
+
 TEST_CASE("a new ID takes later visits along, and cannot be someone else's") {
     const Scratch scratch;
     const std::string study = scratch.study("s", three_conditions);
@@ -66,12 +105,12 @@ TEST_CASE("withdrawal spares another kind's session of that ID, names exports, a
     CHECK(labels(study).size() == 2);
     const std::string exported = scratch.write("s/export-csv/sessions.csv", "sim-0001");
     CHECK_HAS(run_stakes({"withdraw", study, "--participant", "sim-0001", "--kind", "real", "--yes"}).out,
-              "Delete these too: " + Path(exported).parent_path().string());
+              "it may hold them: " + exported);
     CHECK(merge_study(lab(), study, scratch / "booth").withdrawn == 2);
     CHECK(labels(study).size() == 1);
 }
 
-TEST_CASE("a merge puts back no exclusion that was undone, and refuses another study") {
+TEST_CASE("a merge carries an undone exclusion to the other copy, never puts it back, and refuses another study") {
     const Scratch scratch;
     const std::string study = scratch.study("s", three_conditions);
     const std::string booth = scratch.study("booth", replace_all(three_conditions, "trials = 4", "trials = 5"));
@@ -79,12 +118,23 @@ TEST_CASE("a merge puts back no exclusion that was undone, and refuses another s
     REQUIRE(run_stakes({"sessions", booth, "--session", "1", "--exclude", "asleep"}).status == 0);
     CHECK(merge_study(lab(), study, booth).added == 1);
     REQUIRE(run_stakes({"sessions", study, "--session", "1", "--include"}).status == 0);
-    CHECK_HAS(join(merge_study(lab(), study, booth).conflicts), "has the exclusion \"asleep\" in the other copy");
+    REQUIRE(run_stakes({"sessions", study, "--session", "1", "--note", "was awake"}).status == 0);
+    CHECK(run_stakes({"merge", study, booth}).status == 0);
     CHECK(list_sessions(lab(), study)[0].counts());
+    CHECK_HAS(run_stakes({"merge", booth, study}).out, "p now has no exclusion");
+    CHECK(list_sessions(lab(), booth) == list_sessions(lab(), study));
+    const Table history = parse_csv(run_stakes({"sessions", booth, "--history", "--format", "csv"}).out);
+    Names steps;
+    for (std::size_t row = 0; row < history.rows(); ++row)
+        steps.push_back(
+            join(Names{history["detail"].text(row), history["value"].text(row), history["in_force"].text(row)}, "/"));
+    CHECK(steps == Names{"participant/p/1", "excluded/asleep/0", "excluded//1", "notes/was awake/1"});
 
     const std::string other = scratch.study("other", std::string("title = \"Other\"\n") + quick_study);
     play_one(other, "q");
     CHECK_HAS(run_stakes({"merge", study, other}).err, "looks like another study");
+    play_one(booth, "r");
+    CHECK(run_stakes({"merge", study, booth, other}).status == 2);
     CHECK(labels(study) == Names{"p"});
     CHECK(run_stakes({"merge", study, other, "--unrelated"}).status == 0);
     CHECK(labels(study) == Names{"p", "q"});

@@ -1,3 +1,4 @@
+#include "app/lab/checking.hpp"
 #include "app/lab/presets.hpp"
 #include "engine/session/simulation.hpp"
 #include "experiments/bandit/trial.hpp"
@@ -69,6 +70,57 @@ task = [{type = "bandit", criterion = 100, bonus = 2, money_per_point = 0.05, sc
         players["bandit"] = std::make_unique<Scripted>(decks, 0);
         CHECK(simulate(study, {"default", 0}, 1, players).progress.pay == pay);
     }
+}
+
+// Looks at every deck's next card, and takes the highest or the lowest.
+struct Peeking : Player {
+    explicit Peeking(double direction) : sign(direction) {}
+
+    std::optional<Response> respond(const Step& step) override {
+        const auto& draw = dynamic_cast<const bandit::Trial&>(step);
+        return Response{draw.key_for(sign * draw.points_from(1) > sign * draw.points_from(0) ? 1 : 0), 30};
+    }
+
+    double sign;
+};
+
+TEST_CASE("the range of pay and the best play are those of the cards dealt") {
+    for (const int seed : {1, 2, 3}) {
+        const Study study = study_from(fmt::format("seed = {}\n", seed) + R"([[task]]
+type = "bandit"
+criterion = 103
+money_per_point = 0.1
+deck = [{means = [5], lengths = [20]}, {means = [5], lengths = [20]}])");
+        const auto pay_of = [&](double sign) {
+            Players players;
+            players["bandit"] = std::make_unique<Peeking>(sign);
+            return simulate(study, {"default", 0}, 1, players).progress.pay;
+        };
+        CHECK(pay_of(1) > 12.3);
+        CHECK_HAS(overview_text(study), fmt::format("Pay: ${:.2f} to ${:.2f}.", pay_of(-1), pay_of(1)));
+        CHECK_HAS(
+            review(lab(), study, {}).sections[0].paragraphs[0],
+            fmt::format("best play earns {:.0f} on the cards dealt, and 100 on their means", (pay_of(1) - 2) * 10));
+    }
+}
+
+TEST_CASE("a market's range of pay is that of the best and the worst sales that its switches allow") {
+    // Each first state is dealt the switches 2 to 3 and 4 to 5. At best: 10 + 10, then 10 − 1 and 10 − 3. At worst, on
+    // the last frame 2 − 5 twice, and on the frame before the latest switch 2 − 1 and 2 − 3.
+    const Study study = study_from(R"([[task]]
+type = "sell_wait"
+coherences = [0.4]
+costs = [1]
+trials_per_cell = 2
+block_trials = 4
+frames = 6
+latest_switch = 5
+good_reward = 10
+bad_reward = 2
+money_per_point = 1)");
+    const Outline outline = study.tasks[0].settings->outline(1);
+    CHECK(outline.most_pay == 36);
+    CHECK(outline.least_pay == -6);
 }
 
 }  // namespace

@@ -180,7 +180,7 @@ TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
         for (const Column& column : parse_csv(contents(entry.path())).columns)
             CHECK_MESSAGE(has(codebook, file + ',' + column.name + ','), file, column.name);
     }
-    CHECK_HAS(contents(scratch / "csv/payments.csv"), "left early,1,");
+    CHECK_HAS(contents(scratch / "payments/payments.csv"), "left early,1,");
     const Table theirs = parse_csv(contents(scratch / "hbayesdm/bandit_hbayesdm.txt"));
     const Table ours = parse_csv(contents(scratch / "csv/bandit_trials.csv"));
     REQUIRE(theirs["subjID"].size() == ours.rows());
@@ -188,13 +188,12 @@ TEST_CASE("exports refit to the study's own fits, and users' text stays text") {
         CHECK(theirs["choice"].number(row) == (ours["choice"].text(row) == "A" ? 1 : 2));
         CHECK(theirs["gain"].number(row) + theirs["loss"].number(row) == ours["adjusted_reward"].number(row));
     }
-    CHECK(contents(scratch / "payments/payments.csv") == contents(scratch / "csv/payments.csv"));
     CHECK_HAS(contents(scratch / "bids/README"), "Left out as unfinished: 1 session");
     CHECK_FALSE(has(contents(scratch / "bids/README"), "left early"));
 
     const std::string people = contents(scratch / "bids/participants.tsv");
-    for (const char* row : {"sub-11\t'=1+1", "sub-ab\ta-b", "sub-abx2\tab", "sub-bx\t"}) CHECK_HAS(people, row);
-    const Table events = parse_csv(contents(scratch / "bids/sub-abx2/beh/sub-abx2_task-bandit_events.tsv"));
+    for (const char* row : {"sub-11\t'=1+1", "sub-ab\ta-b", "sub-bx\t"}) CHECK_HAS(people, row);
+    const Table events = parse_csv(contents(scratch / "bids/sub-ab/beh/sub-ab_task-bandit_events.tsv"));
     CHECK((events.rows() == 20 && events["onset"].number(0) == 0));
     CHECK_NEAR(events["onset"].number(1), (13 + 24) / 60.0, 1e-6);
     CHECK_NEAR(events["duration"].number(1), 0.2, 1e-6);
@@ -269,8 +268,8 @@ TEST_CASE("mistakes exit with 2, other failures with 1, and with no display the 
         CHECK((ended.status == 2 && ended.out.empty() && ended.err.starts_with("stakes: ")));
     }
     CHECK(run_stakes({"timing"}).status == 1);
-    make_study(lab(), scratch / "unused", "demo");
-    const auto error = nlohmann::json::parse(run_stakes({"fit", scratch / "unused", "--json-messages"}).err);
+    CHECK(std::distance(std::filesystem::directory_iterator(scratch / "s"), {}) == 1);
+    const auto error = nlohmann::json::parse(run_stakes({"fit", scratch / "s", "--json-messages"}).err);
     CHECK(error["kind"] == "error");
     CHECK_HAS(error["text"].get<std::string>(), "has no sessions yet. Record some");
     const Ended demo = run_stakes({});

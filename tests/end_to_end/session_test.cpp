@@ -80,11 +80,11 @@ TEST_CASE("a real session locks to a display whose swaps block, and is refused b
         const Ended refused = Process(arguments, with_own_machine(unfit.environment())).wait(60);
         CHECK(refused.status == 1);
         CHECK_HAS(refused.err, cause);
-        CHECK(count(study, "sessions") == 0);
+        CHECK_FALSE((has_data(data_file(study)) || std::filesystem::exists(scratch / "config/stakes")));
     }
     VirtualScreen screen(60);
     // A busy machine can fail the timing check, rightly; that is no fault of the program's.
-    for (int tries = 0; tries < 5 && count(study, "sessions") == 0; ++tries) {
+    for (int tries = 0; tries < 5 && !has_data(data_file(study)); ++tries) {
         Process session(arguments, with_own_machine(screen.environment()));
         play_until([&] { return !session.running(); }, screen, study);
     }
@@ -98,10 +98,17 @@ TEST_CASE("a real session locks to a display whose swaps block, and is refused b
     CHECK(unmeasured.status == 2);
     CHECK_HAS(unmeasured.err, "the width of 36 cm is that of screen 1");
     CHECK_HAS(run_stakes({"timing", "--screen", "2"}, other.environment()).err, "there is no screen 2");
+    const std::string remembered = contents(scratch / "config/stakes/machine.toml");
+    CHECK_HAS(remembered, "screen_width_cm = 36");
+    CHECK_HAS(run_stakes({"run", study, "--participant", "p02", "--pilot", "--screen", "2"},
+                         with_own_machine(other.environment()))
+                  .err,
+              "there is no screen 2");
     const Ended too_far = run_stakes({"run", study, "--participant", "p02", "--pilot", "--distance-cm", "300"},
                                      with_own_machine(screen.environment()));
     CHECK(too_far.status == 2);
     CHECK_HAS(too_far.err, "the stimulus needs 8.1°, but this window is only 5.2° high");
+    CHECK(contents(scratch / "config/stakes/machine.toml") == remembered);
 }
 
 TEST_CASE("a held key answers once, keys go by position, a click draws, and lost focus and Escape pause") {
@@ -143,6 +150,39 @@ TEST_CASE("a held key answers once, keys go by position, a click draws, and lost
     CHECK(eventually([&] { return screen.pixel(252, 280) == 0x1F6FB2; }));
     screen.press("Escape");
     CHECK(viewer.wait(30).status == 0);
+}
+
+TEST_CASE("decimals typed on a French keyboard are stored, and declining is told without an offer to resume") {
+    const Scratch scratch;
+    const std::string study = scratch.study(
+        "s", std::string("consent = [\"Terms\"]\nquestion = [{name = \"sleep\", decimals = 1}]\n") + quick_study);
+    VirtualScreen screen;
+    screen.press("x");
+    REQUIRE(Process({"setxkbmap", "fr"}, screen.environment()).wait().status == 0);
+    // This connection still has the US layout, whose M is where the French comma is.
+    const auto answer = [&](const char* phase, const Names& keys) {
+        REQUIRE(eventually([&] { return where(study).phase == phase; }));
+        sleep_ms(1000);
+        for (const std::string& key : keys) screen.press(key);
+    };
+    Process agreeing(pilot(study), screen.environment());
+    answer("page", {"space"});
+    answer("consent", {"1"});
+    answer("demographics", {"7", "m", "5", "Return"});
+    answer("main", {"Escape"});
+    answer("pause", {"y"});
+    CHECK_HAS(agreeing.wait(30).err, "--resume");
+    CHECK(count(study, "form_attempts WHERE question = 'sleep' AND answer = '7.5'") == 1);
+    CHECK(run_stakes({"replay", study, "--session", "1", "--verify"}).status == 0);
+
+    Process declining(stakes_command({"run", study, "--participant", "p02", "--pilot"}), screen.environment());
+    answer("page", {"space"});
+    answer("consent", {"2"});
+    answer("page", {"Escape"});
+    const Ended ended = declining.wait(30);
+    CHECK_HAS(ended.out, "p02 declined consent");
+    CHECK_FALSE(has(ended.out + ended.err, "resume"));
+    CHECK(count(study, "sessions WHERE status = 'declined'") == 1);
 }
 
 TEST_CASE("a game pad's buttons arrive as presses") {

@@ -101,7 +101,7 @@ TEST_CASE("commands that read leave an old file as it is, and work if it is read
             CHECK_MESSAGE(ended.status == 0, call[0], ": ", ended.err);
         }
         CHECK(contents(data_file(study)) == contents(format_fixture(1)));
-        CHECK(std::distance(fs::directory_iterator(study), {}) == 2);
+        CHECK(std::distance(fs::directory_iterator(study), {}) == (read_only ? 2 : 3));  // with the ledger
         CHECK(parse_csv(contents(scratch / "csv/sell_wait_trials.csv")).rows() == 4);
         CHECK(list_sessions(lab(), scratch / "into") == list_sessions(lab(), study));
         CHECK(verifies(scratch / "into", 1));
@@ -157,6 +157,58 @@ TEST_CASE("a session begun in format 1 resumes, verifies, and brings a booth of 
     const Merged back = merge_study(lab(), booth, study);
     CHECK((back.extended == 1 && back.conflicts.empty()));
     CHECK(verifies(booth, 4));
+}
+
+TEST_CASE("a later visit stored in format 1 keeps the first visit's cards, and a new one gets its own") {
+    const Scratch scratch;
+    const std::string study = study_of_fixture(scratch, format_fixture(1));
+    scratch.study("s", quick_study);
+    FakeDisplay display;
+    const std::int64_t third = record_session(study, "p1", display, "booth", false, true);
+    CHECK(to_csv(query(study, "SELECT visit, deal FROM sessions WHERE participant = 'p1'")) ==
+          "visit,deal\n1,1\n2,1\n3,3\n");
+    CHECK((verifies(study, 3) && verifies(study, static_cast<int>(third))));
+}
+
+TEST_CASE("an exclusion that an earlier release undid reaches the other copies, and comes back from none") {
+    const Scratch scratch;
+    const std::string excluding = study_of_fixture(scratch, format_fixture(1), "excluding");
+    const std::string including = study_of_fixture(scratch, format_fixture(1), "including");
+    change(including,
+           "UPDATE sessions SET excluded = '', notes = notes || ' Included again after exclusion (' || excluded || "
+           "').' WHERE id = 2");
+    std::filesystem::copy(including, scratch / "noted");
+    REQUIRE(run_stakes({"sessions", scratch / "noted", "--session", "2", "--note", "fine"}).status == 0);
+    CHECK(run_stakes({"merge", scratch / "noted", excluding, including}).status == 0);
+    CHECK(query(scratch / "noted", "SELECT excluded, notes FROM sessions WHERE id = 2").row(0) == Row{"", "fine"});
+    CHECK(run_stakes({"merge", excluding, including}).status == 0);
+    CHECK(list_sessions(lab(), excluding)[1].counts());
+}
+
+TEST_CASE("a session that an earlier release stopped for want of consent is declined") {
+    const Scratch scratch;
+    const std::string study = study_of_fixture(scratch, format_fixture(1));
+    change(study,
+           "DELETE FROM sittings WHERE session = 4 AND first_step > 1; UPDATE form_attempts SET correct = 0 WHERE "
+           "session = 4 AND phase = 'consent'");
+    CHECK(list_sessions(lab(), study)[3].status == status::declined);
+    CHECK_HAS(run_stakes({"run", study, "--participant", "p3", "--resume"}).err, "declined consent");
+    REQUIRE(run_stakes({"upgrade", study}).status == 0);
+    CHECK(query(study, "SELECT id FROM sessions WHERE status = 'declined'").row(0) == Row{4});
+}
+
+TEST_CASE("IDs of an earlier release that compete for a BIDS label keep theirs through a withdrawal") {
+    const Scratch scratch;
+    const std::string study = study_of_fixture(scratch, format_fixture(1));
+    change(study, "UPDATE sessions SET participant = 'p-1', excluded = '' WHERE id = 2");
+    const auto labels = [&](const std::string& out) {
+        REQUIRE(run_stakes({"export", study, "--format", "bids", "--out", scratch / out}).status == 0);
+        return parse_csv(contents(scratch / out + "/participants.tsv"))["participant_id"].levels();
+    };
+    const Names before = labels("before");
+    REQUIRE(before[0] == "sub-p1");
+    REQUIRE(run_stakes({"withdraw", study, "--participant", "p1", "--yes"}).status == 0);
+    CHECK(labels("after") == Names{before[1]});
 }
 
 TEST_CASE("a migration killed before any of its writes leaves the old file whole") {

@@ -52,12 +52,15 @@ TEST_CASE("the views have the promised columns, and each finished main trial onc
     CHECK(query(study, "SELECT 1 FROM sittings WHERE gap_s >= 0").rows() == 1);
 }
 
-TEST_CASE("verification finds an altered record, flip, press, journal or design") {
+TEST_CASE("verification finds an altered record, flip, press, journal, design, pay or status") {
     for (const char* change :
          {"", "UPDATE bandit_attempts SET reward = reward + 1 WHERE trial = 2",
           "UPDATE step_frames SET flip_ns = flip_ns + 1 WHERE frame = 9",
           "UPDATE key_presses SET time_ns = time_ns + 1 WHERE step = 2", "UPDATE sessions SET seed = seed + 1",
-          "DELETE FROM steps WHERE step = 3", "DELETE FROM sell_wait_attempts WHERE trial = 4",
+          "DELETE FROM steps WHERE step = 3", "UPDATE sessions SET pay = pay + 0.01", "UPDATE sessions SET pay = 0",
+          "UPDATE sessions SET status = 'stopped'", "UPDATE sessions SET status = 'running'",
+          "UPDATE sessions SET status = 'declined'", "UPDATE sessions SET trials = 7", "UPDATE sessions SET deal = 2",
+          "UPDATE steps SET outcome = 'repeated' WHERE trial = 2", "DELETE FROM sell_wait_attempts WHERE trial = 4",
           "UPDATE designs SET toml = replace(toml, 'speed = 5', 'speed = 6')"}) {
         CAPTURE(std::string(change));
         const Scratch scratch;
@@ -67,6 +70,20 @@ TEST_CASE("verification finds an altered record, flip, press, journal or design"
         store.database().script(change);
         CHECK(replay_session(lab(), store, 1).mismatches.empty() == (*change == '\0'));
     }
+}
+
+TEST_CASE("a stopped session verifies, unless it is passed off as complete") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", std::string("pay.base = 3\n") + quick_study);
+    play_one(study, "p", "a", 100);
+    Store store = lab().open(study, Store::Access::read);
+    CHECK(replay_session(lab(), store, 1).mismatches == Names());
+    store.database().script("UPDATE sessions SET status = 'running'");
+    CHECK(replay_session(lab(), store, 1).mismatches == Names());
+    store.database().script("UPDATE sessions SET status = 'complete', pay = 9");
+    CHECK(replay_session(lab(), store, 1).mismatches ==
+          Names{"the session's status is stored as complete, but recomputed as stopped",
+                "the session's pay is stored as 9, but recomputed as 3"});
 }
 
 TEST_CASE("a newer, damaged or foreign file is refused untouched") {

@@ -14,7 +14,7 @@ namespace stakes::bandit {
 namespace {
 
 std::vector<Attempt> played(const Study& study, const std::string& condition, int place,
-                            const std::function<int(int trial)>& position) {
+                            const std::function<int(int trial)>& position, int deal = 1) {
     FakeDisplay display;
     display.act = [&](const Attempt& attempt, int frame, const Scene&) {
         if (attempt.trial > 0 && frame == 3) display.press(button_key(position(attempt.trial)), display.now());
@@ -22,7 +22,7 @@ std::vector<Attempt> played(const Study& study, const std::string& condition, in
     };
     MemoryRecorder recorder;
     SessionSetup setup = setup_of(study);
-    setup.assignment = {condition, place};
+    setup.assignment = {condition, place, deal};
     play(setup, display, recorder);
     return recorder.finished("bandit");
 }
@@ -51,7 +51,29 @@ TEST_CASE(
     }
     CHECK(left_decks[0] != left_decks[1]);
     CHECK_HAS(study.conditions[1].tasks[0]->any_outline().description[0], "cards from 81 to 90; bonus at 6950");
-    CHECK(Schedule(design_of(*preset_study(lab(), "ratio-difference-2").tasks[0].settings), 1).best_total() == 560);
+    CHECK(Schedule(design_of(*preset_study(lab(), "ratio-difference-2").tasks[0].settings), 1).best_expected_total() ==
+          560);
+}
+
+TEST_CASE("each later visit has other cards and sides than the last, and the same as everyone else's") {
+    for (const char* preset : {"ratio-difference-1", "card-draws"}) {
+        const Study study = preset_study(lab(), preset);
+        const auto seen = [&](int place, int deal, int position) {
+            const auto trials = played(
+                study, study.conditions[0].name, place, [&](int) { return position; }, deal);
+            Numbers cards;
+            for (const Attempt& trial : trials) cards.push_back(field(trial, "reward").number());
+            return std::pair(field(trials[0], "choice").text(), cards);
+        };
+        for (const int deal : {2, 3}) {
+            const auto [deck, cards] = seen(0, deal, 0);
+            const auto [deck_before, cards_before] = seen(0, deal - 1, 1);
+            CHECK(deck == deck_before);
+            CHECK(cards != cards_before);
+            CHECK(std::ranges::is_permutation(cards, cards_before));
+            CHECK(seen(1, deal, 1) == std::pair(deck, cards));
+        }
+    }
 }
 
 TEST_CASE("every segment averages its mean exactly, in whole cards within the range and the spread") {
@@ -71,12 +93,14 @@ TEST_CASE("every segment averages its mean exactly, in whole cards within the ra
     }));
 }
 
-double best_by_brute_force(const Design& design, std::vector<int>& draws, int left) {
-    double best = left == 0 ? 0 : -infinity;
-    for (std::size_t deck = 0; deck < draws.size() && left > 0; ++deck) {
-        const double card = design.decks[deck].cards[draws[deck]++];
-        best = std::max(best, card + best_by_brute_force(design, draws, left - 1));
-        --draws[deck];
+// Tries every way to spread the draws that are left over the decks from `deck` on.
+double best_by_brute_force(const std::vector<Numbers>& decks, const Draws& draws, int left, std::size_t deck = 0) {
+    if (deck == decks.size()) return left == 0 ? 0 : -infinity;
+    double best = best_by_brute_force(decks, draws, left, deck + 1);
+    double earned = 0;
+    for (int taken = 1; taken <= left; ++taken) {
+        earned += decks[deck][draws[deck] + taken - 1];
+        best = std::max(best, earned + best_by_brute_force(decks, draws, left - taken, deck + 1));
     }
     return best;
 }
@@ -85,20 +109,26 @@ TEST_CASE("by draw, a choice is optimal exactly when trying every future says so
     CHECK(rc::check([](std::uint64_t seed) {
         Random random(seed, "decks");
         Design design;
-        design.trials = 6;
         design.schedule = "draw";
-        design.decks.assign(random.between(2, 4), {});
-        for (Deck& deck : design.decks)
-            std::generate_n(std::back_inserter(deck.cards), 6, [&] { return random.between(-3, 6); });
-        const Schedule schedule(design, seed);
-        std::vector<int> draws(design.decks.size());
-        for (int left = 6; left > 0; --left) {
+        design.decks.assign(random.between(2, 8), {});
+        design.trials = std::max(8, 100 / (design.deck_count() - 1) - 10);
+        const int longest_run = random.between(1, design.trials / 2);
+        std::vector<Numbers> tenths;
+        for (Deck& deck : design.decks) {
+            Numbers& own = tenths.emplace_back();
+            while (std::ssize(own) < design.trials)
+                own.resize(own.size() + random.between(1, longest_run), random.between(-3, 6));
+            for (const double card : own) deck.cards.push_back(card / 10);  // so that ties must survive rounding
+        }
+        Schedule schedule(design, seed);
+        Draws draws{};
+        RC_ASSERT(std::abs(10 * schedule.best_total() - best_by_brute_force(tenths, draws, design.trials)) < 1e-9);
+        for (int left = design.trials; left > 0; --left) {
             const int deck = random.below(design.deck_count());
             const bool claimed = schedule.optimal(deck, draws);
-            const double best = best_by_brute_force(design, draws, left);
-            const double card = schedule.card(deck, draws);
-            ++draws[deck];
-            RC_ASSERT(claimed == (card + best_by_brute_force(design, draws, left - 1) == best));
+            const double best = best_by_brute_force(tenths, draws, left);
+            const double card = tenths[deck][draws[deck]++];
+            RC_ASSERT(claimed == (card + best_by_brute_force(tenths, draws, left - 1) == best));
         }
     }));
 }

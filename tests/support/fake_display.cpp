@@ -84,16 +84,15 @@ std::int64_t record_session(const Lab& with, const SessionRequest& request, Fake
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = next_step(store, session.id);
     MemoryRecorder recorder;
-    const SessionSetup setup{&study, {session.condition, session.place}, session.seed, false, {}, history, first_step};
+    const SessionSetup setup{&study, session.assignment(), session.seed, false, {}, history, first_step};
     const Progress progress = play(setup, display, recorder);
     store.write([&] {
         session.design = store.add_design(to_toml(study, Comments::without));
         if (resumed == nullptr) store.add_session(session);
         add_sitting(store, session.id, setup, {FrameLock::Verdict::locked, 60}, {}, "fake");
         for (const Attempt& step : recorder.steps) save_step(store, session.id, step);
-        store.database().execute(
-            "UPDATE sessions SET status = ?, trials = ?, pay = ? WHERE id = ?",
-            {progress.complete ? status::complete : status::stopped, progress.trials, progress.pay, session.id});
+        store.database().execute("UPDATE sessions SET status = ?, trials = ?, pay = ? WHERE id = ?",
+                                 {status_after(progress), progress.trials, progress.pay, session.id});
     });
     return session.id;
 }

@@ -20,13 +20,17 @@ Names methods(const Dataset& data) {
                     data.conditions.size() > 1 ? "In " + data.condition_label(condition) + ": " : "The game had ",
                     join(person->design->outline(person->seed).description, "; ")));
         }
+        const auto dealt_otherwise = [&](const Person& person) { return person.seed != data.people[0].seed; };
+        const char* who = std::ranges::any_of(data.people, dealt_otherwise)
+                              ? "Cards were dealt anew for later visits or designs, and"
+                              : "Everyone saw the same cards, which";
         paragraphs.push_back(
             fmt::format("Participants drew cards to reach a criterion and win a bonus, as in Worthy, Maddox and "
-                        "Markman's slides. {} Everyone saw the same cards, which lay "
+                        "Markman's slides. {} {} lay "
                         "within {} adjusted points of their segment's mean and averaged it exactly. The decks' sides "
                         "were counterbalanced, each card stayed face up for {} s, "
                         "and {} on unrelated decks came first.",
-                        join(conditions, " "), design.spread, design.reveal_seconds,
+                        join(conditions, " "), who, design.spread, design.reveal_seconds,
                         counted(design.practice_trials, "practice trial")));
     }
     paragraphs.push_back(

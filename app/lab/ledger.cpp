@@ -1,0 +1,203 @@
+#include "app/lab/ledger.hpp"
+
+#include <algorithm>
+
+#include "engine/core/file_system.hpp"
+#include "engine/store/schema.hpp"
+
+namespace stakes {
+namespace {
+
+// Lists have an item on each line. People stand in it only as digests of their sessions.
+struct LedgerRow {
+    std::optional<std::int64_t> id;
+    std::string study;
+    std::string made_at;
+    Product product = Product::other;
+    std::string place;
+    std::string kind;
+    std::string include;
+    std::string task;
+    std::string overrides;
+    std::string models;
+    std::string portraits;
+    bool with_private = false;
+    std::string sessions;
+    std::string state;
+
+    void describe(RecordVisitor& visitor) {
+        visitor.column({"id", "Counts the outputs"}, id);
+        visitor.column({"study", "Where its folder was then"}, study);
+        visitor.column({"made_at", "When", "UTC"}, made_at);
+        visitor.column({"product", "What was written"}, product);
+        visitor.column({"place", "--out"}, place);
+        visitor.column({"kind", "Of the sessions"}, kind);
+        visitor.column({"include", "--include"}, include);
+        visitor.column({"task", "--task"}, task);
+        visitor.column({"overrides", "--set"}, overrides);
+        visitor.column({"models", "--model"}, models);
+        visitor.column({"portraits", "The sessions of --participant"}, portraits);
+        visitor.column({"with_private", "--private"}, with_private);
+        visitor.column({"sessions", "All that there were of the kind"}, sessions);
+        visitor.column({"state", "A hash of what it may show of them"}, state);
+    }
+};
+
+std::string state_of(std::span<const Session* const> sessions, bool with_private) {
+    std::string shown;
+    for (const Session* each : sessions) {
+        shown += fmt::format("{}\n{}\n{}\n", each->uuid, each->participant, each->excluded.empty());
+        if (with_private) shown += each->excluded + '\n' + each->notes;
+    }
+    return fingerprint(shown);
+}
+
+Written written_of(const LedgerRow& row, const Path& study, const std::map<std::string, const Session*>& by_digest,
+                   const std::set<std::string>& withdrawn) {
+    const Names digests = split(row.sessions, '\n');
+    Written written{row.id.value_or(0),
+                    {row.product,
+                     study / row.place,
+                     {.kind = row.kind,
+                      .include = split(row.include, '\n'),
+                      .task = row.task,
+                      .overrides = split(row.overrides, '\n'),
+                      .among = {digests.begin(), digests.end()}},
+                     split(row.models, '\n'),
+                     {},
+                     row.with_private},
+                    row.made_at};
+    for (const std::string& digest : split(row.portraits, '\n')) {
+        if (by_digest.contains(digest)) add_missing(written.recipe.participants, {by_digest.at(digest)->participant});
+    }
+    if (!row.portraits.empty() && written.recipe.participants.empty()) written.recipe.product = Product::other;
+    std::vector<const Session*> present;
+    std::size_t erased = 0;
+    for (const std::string& digest : digests) {
+        const auto found = by_digest.find(digest);
+        if (found != by_digest.end()) present.push_back(found->second);
+        if (found == by_digest.end() && withdrawn.contains(digest)) ++erased;
+    }
+    if (state_of(present, row.with_private) != row.state) written.standing = Written::Standing::amended;
+    if (erased > 0) written.standing = Written::Standing::withdrawn;
+    std::error_code absent;
+    const bool copied = row.study != study.string() && std::filesystem::exists(Ledger::file_in(row.study), absent);
+    written.foreign = present.size() + erased < digests.size() || (copied && Path(row.place).is_absolute());
+    return written;
+}
+
+}  // namespace
+
+bool is_within(const Path& file, const Path& folder) { return std::ranges::mismatch(folder, file).in1 == folder.end(); }
+
+bool Written::holds_any(std::span<const Session> sessions) const {
+    return std::ranges::any_of(sessions,
+                               [&](const Session& each) { return recipe.selecting.among.contains(each.digest()); });
+}
+
+Ledger::Ledger(const Path& study) : study_(std::filesystem::canonical(study)) {}
+
+Database& Ledger::database() {
+    if (database_) return *database_;
+    Names columns;
+    for (const ColumnSpec& column : columns_of<LedgerRow>()) columns.push_back(column_definition(column));
+    Database opened(file_in(study_), true);
+    if (opened.column_names("files").empty()) {
+        opened.transaction([&] {
+            opened.script(
+                fmt::format("CREATE TABLE IF NOT EXISTS outputs ({}, PRIMARY KEY (id AUTOINCREMENT)); CREATE TABLE IF "
+                            "NOT EXISTS files "
+                            "(name TEXT, output INTEGER, digest TEXT, PRIMARY KEY (name, output)) WITHOUT ROWID",
+                            join(columns)));
+        });
+    }
+    return database_.emplace(std::move(opened));
+}
+
+std::string Ledger::stored_name(const Path& file) const {
+    return (is_within(file, study_) ? file.lexically_relative(study_) : file).string();
+}
+
+bool Ledger::contains(const FileDigest& found) {
+    return std::filesystem::exists(file_in(study_)) &&
+           !database()
+                .first("SELECT 1 FROM files WHERE name = ? AND digest = ?", {stored_name(found.file), found.digest})
+                .empty();
+}
+
+std::vector<Written> Ledger::outputs(std::span<const Session> sessions, const std::set<std::string>& withdrawn) {
+    if (!std::filesystem::exists(file_in(study_))) return {};
+    std::map<std::string, const Session*> by_digest;
+    for (const Session& session : sessions) by_digest[session.digest()] = &session;
+    std::vector<Written> all;
+    database().each_row(fmt::format("SELECT {} FROM outputs ORDER BY id", sql_names(names_of(columns_of<LedgerRow>()))),
+                        {}, [&](std::span<const Value> row) {
+                            all.push_back(written_of(from_cells<LedgerRow>(row), study_, by_digest, withdrawn));
+                        });
+    database().each_row("SELECT output, name, digest FROM files", {}, [&](std::span<const Value> row) {
+        const auto output = std::ranges::find(all, row[0].whole(), &Written::id);
+        if (output != all.end()) output->files.push_back({study_ / row[1].text(), row[2].text()});
+    });
+    return all;
+}
+
+std::int64_t Ledger::add(const Recipe& recipe, const Selection& selection, std::span<const FileDigest> files,
+                         Permissions if_new) {
+    create_file(file_in(study_), if_new);
+    std::vector<const Session*> sessions;
+    Names digests;
+    Names portraits;
+    for (const Session& session : selection.sessions) {
+        sessions.push_back(&session);
+        digests.push_back(session.digest());
+        if (index_of(recipe.participants, session.participant) >= 0) portraits.push_back(digests.back());
+    }
+    const SelectionOptions& selecting = recipe.selecting;
+    Row row;
+    append_cells(row, LedgerRow{.study = study_.string(),
+                                .made_at = database().first("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')").text(),
+                                .product = recipe.product,
+                                .place = stored_name(recipe.place),
+                                .kind = selection.kind,
+                                .include = join(selecting.include, "\n"),
+                                .task = selecting.task,
+                                .overrides = join(selecting.overrides, "\n"),
+                                .models = join(recipe.models, "\n"),
+                                .portraits = join(portraits, "\n"),
+                                .with_private = recipe.with_private,
+                                .sessions = join(digests, "\n"),
+                                .state = state_of(sessions, recipe.with_private)});
+    std::int64_t output = 0;
+    database().transaction([&] {
+        output = database()
+                     .first("INSERT INTO " + insertion("outputs", columns_of<LedgerRow>()) + " RETURNING id", row)
+                     .whole();
+        for (const FileDigest& each : files)
+            database().execute("REPLACE INTO files VALUES (?, ?, ?)", {stored_name(each.file), output, each.digest});
+    });
+    return output;
+}
+
+void Ledger::drop_empty_outputs() {
+    database().execute("DELETE FROM outputs WHERE id NOT IN (SELECT output FROM files)");
+}
+
+void Ledger::supersede_by(std::int64_t output) {
+    database().transaction([&] {
+        database().execute("DELETE FROM files WHERE output < ?1 AND name IN (SELECT name FROM files WHERE output = ?1)",
+                           {output});
+        drop_empty_outputs();
+    });
+}
+
+void Ledger::forget(std::int64_t output, std::span<const Path> files) {
+    database().transaction([&] {
+        for (const Path& file : files)
+            database().execute("DELETE FROM files WHERE name = ? AND output = ?", {stored_name(file), output});
+        drop_empty_outputs();
+    });
+    // A BIDS file's name holds an ID, and copies of it can linger in the free space of pages.
+    database().script("VACUUM");
+}
+
+}  // namespace stakes

@@ -1,0 +1,69 @@
+#include "app/report/fit_report.hpp"
+
+#include "app/lab/fitting.hpp"
+#include "engine/analysis/fit_table.hpp"
+#include "engine/core/error.hpp"
+#include "engine/table/writing.hpp"
+
+namespace stakes {
+namespace {
+
+using Depth = FitReport::Depth;
+
+FitReport fit_everyone(const Lab& lab, Material& material, const Names& models, Depth depth, const Work& work) {
+    Selection& selection = material.selection;
+    const std::vector<Fits> fits = fit_selection(selection, material.data(), models, work);
+    FitReport made{fit_table(lab, selection, fits)};
+    for (std::size_t at = 0; at < fits.size() && depth != Depth::numbers; ++at) {
+        const Dataset& data = selection.datasets[at];
+        Section listed{"Fits"};
+        listed.tables.push_back(
+            {"", "A ? stands for a parameter that the data do not determine.", readable_fits(data, fits[at])});
+        Findings findings{{}, {std::move(listed)}};
+        findings.append(data.experiment->reporting->analyse(data, fits[at], work));
+        if (depth == Depth::files)
+            findings.sections.push_back({.tables = data.experiment->fitting->regressors(data, fits[at])});
+        made.report.chapters.push_back({data.task, data.task, std::move(findings)});
+    }
+    return made;
+}
+
+FitReport pool_everyone(Selection& selection, const Names& models, const Work& work) {
+    keep_modelled(selection, models);
+    Report report;
+    for (const Dataset& data : selection.datasets) {
+        Findings findings = data.experiment->fitting->pool(data, models_for(*data.experiment, models), work);
+        if (findings.sections.empty()) {
+            selection.remarks.push_back(
+                fmt::format("{} was not pooled. {}", data.task,
+                            findings.headlines.empty() ? "It has no pooled models." : findings.headlines[0]));
+        } else {
+            report.chapters.push_back({data.task, data.task, std::move(findings)});
+        }
+    }
+    if (report.chapters.empty()) refuse("there is nothing to pool. {}", join(selection.notes_and_remarks(), " "));
+    Table numbers = stacked_tables(report);
+    return {std::move(numbers), std::move(report)};
+}
+
+}  // namespace
+
+FitReport compile_fits(const Lab& lab, Material& material, const Recipe& recipe, Depth depth, const Work& work) {
+    Selection& selection = material.selection;
+    const auto unmodelled = [](const Dataset& data) { return !data.experiment->fitting; };
+    if (std::erase_if(selection.datasets, unmodelled) > 0 && selection.datasets.empty())
+        refuse("these tasks have no models. `stakes export` writes their trials.");
+    FitReport made = recipe.product == Product::pooled ? pool_everyone(selection, recipe.models, work)
+                                                       : fit_everyone(lab, material, recipe.models, depth, work);
+    made.report.stamp = selection.stamp();
+    for (Chapter& chapter : made.report.chapters) chapter.findings.stamp(made.report.stamp);
+    return made;
+}
+
+Output fits_output(const FitReport& fits, const Recipe& recipe, const Work& work) {
+    Output output{recipe, exhibit_files(fits.report, work)};
+    if (recipe.product == Product::fits) output.files.push_back({"fits.csv", to_csv(fits.numbers)});
+    return output;
+}
+
+}  // namespace stakes
