@@ -94,7 +94,7 @@ public:
         scene.boxes.push_back({{0, 0}, 444, 88, 14, allowed() ? palette::accent : palette::loss});
         scene.boxes.push_back({{0, 0}, 440, 84, 12, palette::panel});
         scene.write((shown < typed_.size() ? "…" : "") + join(std::span(typed_).last(shown), ""), {0, 0},
-                    {.size = 40, .colour = palette::ink, .weight = 600});
+                    {.size = 40, .colour = palette::ink, .weight = 600, .wrap = 420, .most_height = 60});
         scene.write(objects ? objection_ : words_->skip_number, {0, 84},
                     {.size = 19, .colour = objects ? palette::loss : palette::soft_ink, .wrap = 780});
     }

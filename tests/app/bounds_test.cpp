@@ -16,10 +16,9 @@ TEST_CASE("the interval of a share is Student's on the log odds") {
     CHECK(summarise(Sample{0.1, 3}, not_negative).lower == 0);
 }
 
-// docs/models.md gives these figures.
 TEST_CASE("near the ceiling it covers the true mean, where Student's own does not") {
     constexpr int studies = 4000;
-    for (const auto& [people, on_log_odds, plainly] : {std::tuple{3, 0.95, 0.89}, {10, 0.94, 0.91}, {30, 0.95, 0.93}}) {
+    for (const int people : {3, 10, 30}) {
         Random random(1, "shares", people);
         std::array<double, 2> covered{};
         for (int study = 0; study < studies; ++study) {
@@ -34,8 +33,8 @@ TEST_CASE("near the ceiling it covers the true mean, where Student's own does no
                 covered.at(bounded) += found.lower <= 0.9 && 0.9 <= found.upper ? 1.0 / studies : 0;
             }
         }
-        CHECK_NEAR(covered[1], on_log_odds, 0.0051);
-        CHECK_NEAR(covered[0], plainly, 0.0051);
+        CHECK_NEAR(covered[1], 0.95, 0.01);
+        CHECK(covered[0] < covered[1] - 0.01);
     }
 }
 

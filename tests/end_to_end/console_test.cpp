@@ -171,7 +171,7 @@ TEST_CASE("the console tests the display, and pauses, stops and resumes a sessio
     CHECK(console.shows(808, 320, 380, danger));
     screen.click(430, 310);  // so a real session is refused
     REQUIRE(console.shows(209, 72, 112, danger));
-    CHECK(holds(study, "count(*) = 0 FROM sessions"));
+    CHECK_FALSE(has_data(data_file(study)));
     screen.click(233, 156);  // Back
 
     screen.click(392, 223);  // Pilot

@@ -159,8 +159,8 @@ TEST_CASE("decimals typed on a French keyboard are stored, and declining is told
     VirtualScreen screen;
     screen.press("x");
     REQUIRE(Process({"setxkbmap", "fr"}, screen.environment()).wait().status == 0);
-    // This connection still has the US layout, whose M is where the French comma is.
-    const auto answer = [&](const char* phase, const Names& keys) {
+    const auto answer = [&](const std::string& phase, const Names& keys) {
+        CAPTURE(phase);
         REQUIRE(eventually([&] { return where(study).phase == phase; }));
         sleep_ms(1000);
         for (const std::string& key : keys) screen.press(key);
@@ -168,7 +168,7 @@ TEST_CASE("decimals typed on a French keyboard are stored, and declining is told
     Process agreeing(pilot(study), screen.environment());
     answer("page", {"space"});
     answer("consent", {"1"});
-    answer("demographics", {"7", "m", "5", "Return"});
+    answer("demographics", {"7", "comma", "5", "Return"});
     answer("main", {"Escape"});
     answer("pause", {"y"});
     CHECK_HAS(agreeing.wait(30).err, "--resume");

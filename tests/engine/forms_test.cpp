@@ -76,7 +76,7 @@ TEST_CASE("whatever is typed, the answer is that very number or there is none") 
             std::regex_match(characters, std::regex(R"(-?(\d+\.?\d?|\.\d))")) && std::abs(std::stod(characters)) <= 500;
         const Typed typed = typing("min = -500, max = 500, decimals = 1", characters);
         RC_ASSERT(typed.answer.has_value() == allowed);
-        RC_ASSERT(!allowed || std::stod(typed.answer.value_or("")) == std::stod(characters));
+        if (allowed) RC_ASSERT(std::stod(typed.answer.value_or("")) == std::stod(characters));
     }));
 }
 

@@ -1,5 +1,3 @@
-#include <rapidcheck.h>
-
 #include <set>
 
 #include "app/lab/amending.hpp"
@@ -124,7 +122,9 @@ bool is_clean(const std::vector<Merged>& results) {
 
 TEST_CASE("merging in any order, any number of times, gives the same study or a named conflict") {
     std::array<int, 2> cases{};  // with a conflict, and without
-    CHECK(rc::check([&](std::uint64_t seed) {
+    // Fewer cases than RapidCheck would make, since each commit waits for the disk.
+    for (int seed = 1; seed <= 25; ++seed) {
+        CAPTURE(seed);
         const Booths booths(seed);
         std::vector<Path> order = booths.copies;
         std::optional<State> agreed;
@@ -133,21 +133,21 @@ TEST_CASE("merging in any order, any number of times, gives the same study or a 
             // The first of the order is merged into, as a booth's own copy is.
             const Path into = booths.scratch / fmt::format("into-{}", ++number);
             std::filesystem::copy(order[0], into);
-            bool clean = is_clean(merge_studies(lab(), into, order, false));
+            const bool clean = is_clean(merge_studies(lab(), into, std::span(order).last(2), false));
             const State once = state_of(into);
-            clean = is_clean(merge_studies(lab(), into, std::span(order).last(1 + number % 2), false)) && clean;
             ++cases.at(clean ? 1 : 0);
             if (!clean) continue;
-            RC_ASSERT(state_of(into) == once && agreed.value_or(once) == once);
+            CHECK(is_clean(merge_studies(lab(), into, order, false)));
+            CHECK((state_of(into) == once && agreed.value_or(once) == once));
             agreed = once;
             for (const Path& copy : order) {
                 for (const auto& [uuid, details] : state_of(copy)) {
-                    RC_ASSERT(booths.edits.outcome(uuid, Detail::excluded) == std::set{once.at(uuid)[1]});
-                    RC_ASSERT(booths.edits.outcome(uuid, Detail::notes) == std::set{once.at(uuid)[2]});
+                    CHECK(booths.edits.outcome(uuid, Detail::excluded) == std::set{once.at(uuid)[1]});
+                    CHECK(booths.edits.outcome(uuid, Detail::notes) == std::set{once.at(uuid)[2]});
                 }
             }
         } while (std::ranges::next_permutation(order).found);
-    }));
+    }
     CHECK((cases[0] > 0 && cases[1] > cases[0]));
 }
 

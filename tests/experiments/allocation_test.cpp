@@ -3,6 +3,7 @@
 #include "engine/store/disk_recorder.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
+#include "tests/support/process.hpp"
 
 namespace {
 
@@ -19,6 +20,17 @@ void* operator new(std::size_t size) {  // NOLINT(misc-new-delete-overloads)
 
 namespace stakes {
 namespace {
+
+// Here, because the sanitizers cannot run under a limit of memory either.
+TEST_CASE("running out of memory is said in words, with what to do") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", R"(task = [{type = "bandit"}])");
+    Names command{"prlimit", "--as=250000000"};
+    std::ranges::copy(stakes_command({"power", study, "--participants", "1000000", "--threads", "2"}), std::back_inserter(command));
+    const Ended ended = Process(command).wait();
+    CHECK(ended.status == 1);
+    CHECK_HAS(ended.err, "stakes: there is not enough memory for this. Close other programs");
+}
 
 TEST_CASE("while dots run, the frame thread allocates nothing and does not wait for a stalled disk") {
     const Scratch scratch;

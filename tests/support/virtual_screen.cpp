@@ -50,7 +50,9 @@ VirtualScreen::VirtualScreen(int hertz, Size size) {
         runtime_.write("sway.conf", fmt::format("xwayland disable\ndefault_border none\noutput * mode --custom {}x{}\n",
                                                 size.width, size.height))};
     if (geteuid() == 0) {  // which sway will not run as
-        if (chown((runtime_ / "").c_str(), nobody, nobody) != 0) fail("cannot hand the runtime folder over");
+        for (const char* name : {"", "sway.conf"}) {
+            if (chown((runtime_ / name).c_str(), nobody, nobody) != 0) fail("cannot hand the runtime folder over");
+        }
         words.insert(words.begin(), {"setpriv", "--clear-groups", fmt::format("--regid={}", nobody),
                                      fmt::format("--reuid={}", nobody)});
     }
