@@ -16,6 +16,7 @@ void launch(const Peers& peers);
 void memory(const Peers& peers);
 void kills(const Peers& peers);
 void bandit(const Peers& peers);
+void draws(const Peers& peers);
 void exact(const Peers& peers);
 void pooled(const Peers& peers);
 void solver(const Peers& peers);

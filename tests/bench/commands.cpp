@@ -95,6 +95,9 @@ Timings time_commands(const Scratch& scratch, int people) {
         time("timing", {"timing"}, screen.environment());
     }
     time("withdraw", {"withdraw", other, "--participant", "person", "--yes"});
+    time("exclude, which renews the report", {"sessions", study, "--session", "1", "--exclude", "test"});
+    time("withdraw, which remakes the report and four exports",
+         {"withdraw", study, "--participant", "sim-0002", "--yes"});
     time("predict", {"predict", study, "--model", "softmax", "--model", "risk-likelihood"});
     time("recover, bandit", {"recover", study, "--task", "bandit"});
     time("recover, sell/wait", {"recover", study, "--task", "sell_wait"});

@@ -45,7 +45,7 @@ int main(int count, char** arguments) {
                                      {"solver", bench::solver, true},     {"recovery", bench::recovery, true},
                                      {"commands", bench::commands, true}, {"approximation", bench::approximation, true},
                                      {"exact", bench::exact, false},      {"kills", bench::kills, false},
-                                     {"build", bench::build, false}};
+                                     {"build", bench::build, false},      {"draws", bench::draws, true}};
     try {
         Names chosen(arguments + 1, arguments + count);
         bench::Peers peers;
