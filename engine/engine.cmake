@@ -1,4 +1,4 @@
-stakes_library(engine/core NEEDS gio-2.0 libxxhash)
+stakes_library(engine/core NEEDS glib-2.0 libxxhash)
 target_sources(core PRIVATE ${PROJECT_BINARY_DIR}/assets.cpp)
 stakes_library(stimuli USES core)
 stakes_library(engine/table USES core NEEDS glib-2.0)

@@ -34,7 +34,7 @@ struct Sessions : Command {
     int run(const Lab& lab, const Work& work) override {
         if (const Details details = given_details(); !details.empty()) {
             tell(amend_session(lab, folder, number, details));
-            tell(follow_changes(lab, folder, false, work));
+            if (shows_in_outputs(details)) tell(follow_changes(lab, folder, false, work));
         }
         if (history) return print(history_table(lab, folder, number), format), 0;
         if (!has_data(data_file(folder))) lab.load(folder);

@@ -29,8 +29,10 @@ Names outputs_holding(const Desk& desk, const Session& chosen) {
     std::vector<Session> visits = desk.sessions;
     std::erase_if(visits, [person = chosen.person()](const Session& each) { return each.person() != person; });
     Names places;
-    for (const Written& each : written_from(*desk.lab, desk.folder)) {
-        if (each.holds_any(visits)) places.push_back(describe(each));
+    Names unread;
+    for (const Written& each : written_from(*desk.lab, desk.folder, unread)) {
+        if (each.holds_any(visits) && !each.files.empty() && each.recipe.place != report_file(desk.folder))
+            places.push_back(describe(each));
     }
     return places;
 }
@@ -174,7 +176,8 @@ private:
                              [id = session.id, details](const Lab& lab, const Path& folder, const Work& work) {
                                  Names news{"Saved."};
                                  add_missing(news, amend_session(lab, folder, id, details));
-                                 add_missing(news, follow_changes(lab, folder, false, work));
+                                 if (shows_in_outputs(details))
+                                     add_missing(news, follow_changes(lab, folder, false, work));
                                  return join(news, "\n");
                              });
         }
@@ -206,7 +209,8 @@ private:
     void draw_withdrawal(Desk& desk, const Session& session) {
         if (!look::begin_dialogue("Erase this participant?")) return;
         look::text(
-            fmt::format("Every {} session of {}, with its fits, is erased for good. Other booths' copies and backups "
+            fmt::format("Every {} session of {}, with its fits, is erased for good, and leaves the study's report. "
+                        "Other booths' copies and backups "
                         "are not touched.",
                         session.kind, session.participant));
         if (!holding_.empty()) {
@@ -214,7 +218,7 @@ private:
             look::hint(some_of(holding_));
             for (const auto& [remedy, label] : {std::pair{Remedy::remake, "Make those again without them"},
                                                 {Remedy::remove, "Remove those"},
-                                                {Remedy::keep, "Keep the exports as they are"}}) {
+                                                {Remedy::keep, "Keep those as they are"}}) {
                 if (ImGui::RadioButton(label, remedy_ == remedy)) remedy_ = remedy;
             }
         }

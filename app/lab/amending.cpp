@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/lab/enrolment.hpp"
+#include "app/lab/ledger.hpp"
 #include "engine/core/error.hpp"
 #include "engine/store/bids_labels.hpp"
 #include "engine/store/safety.hpp"
@@ -56,12 +57,29 @@ void relabel(Store& store, const Session& session, const std::string& label) {
 
 }  // namespace
 
+void store_exported_labels(Store& store, const Path& folder) {
+    const std::vector<Session> sessions = store.sessions();
+    const std::set<std::string> withdrawn = withdrawn_digests(store);
+    Names unread;
+    for (const Written& output : Ledger(folder).outputs(sessions, withdrawn, unread)) {
+        if (output.recipe.product != Product::bids) continue;
+        const std::map<std::int64_t, std::string> labels = bids_labels(sessions, withdrawn);
+        for (const Session& each : sessions) {
+            std::error_code away;
+            if (each.visit == 1 && each.bids_label.empty() && output.holds_any({&each, 1}) &&
+                std::filesystem::exists(output.recipe.place / ("sub-" + labels.at(each.id)), away))
+                set_detail(store, each.id, Detail::bids_label, labels.at(each.id));
+        }
+    }
+}
+
 Names amend_session(const Lab& lab, const Path& folder, std::int64_t id, const Details& details) {
     Store store = lab.open(folder, Store::Access::read);
     // An earlier release may be running a session in the file, which a migration would pull from under it.
     const auto lock = store.outdated() ? std::optional(lock_study(folder)) : std::nullopt;
     Names remarks;
     store.write([&] {
+        if (details.contains(Detail::participant)) store_exported_labels(store, folder);
         for (const auto& [detail, value] : details) {
             if (detail == Detail::participant) {
                 remarks = rename(store, store.session(id), checked_id(value));

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "app/lab/amending.hpp"
 #include "engine/core/error.hpp"
+#include "engine/store/bids_labels.hpp"
 #include "engine/store/history.hpp"
 #include "engine/store/safety.hpp"
 #include "engine/store/withdrawal.hpp"
@@ -119,19 +121,28 @@ std::vector<Session> sessions_of(const Lab& lab, const Path& folder, const std::
 Names erase_sessions(const Lab& lab, const Path& folder, std::span<const Session> sessions) {
     const FileLock lock = lock_study(folder);
     Store store = lab.open(folder, Store::Access::write);
+    std::vector<Session> erased;
     Names ids;
-    for (const Session& session : sessions) {
-        const History history = load_history(store.database(), session);
-        for (const Amendment& each : history.amendments()) {
-            if (each.detail == Detail::participant) add_missing(ids, {each.value});
+    store.write([&] {
+        store_exported_labels(store, folder);
+        for (const Session& session : sessions) {
+            const History history = load_history(store.database(), erased.emplace_back(store.session(session.id)));
+            for (const Amendment& each : history.amendments()) {
+                if (each.detail == Detail::participant) add_missing(ids, {each.value});
+            }
         }
-    }
-    withdraw(store, sessions);
+    });
+    withdraw(store, erased);
     // An ID that they had by mistake may be someone else's by now.
     for (const Session& other : store.sessions()) {
         if (other.participant != sessions[0].participant) std::erase(ids, other.participant);
     }
-    return ids;
+    Names words = ids;
+    for (const Session& session : erased) ids.push_back(session.bids_label);
+    for (const std::string& id : ids) {
+        if (!letters_and_digits(id).empty()) add_missing(words, {"sub-" + letters_and_digits(id)});
+    }
+    return words;
 }
 
 }  // namespace stakes

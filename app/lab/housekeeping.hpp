@@ -24,7 +24,7 @@ std::string merge_summary(const Merged& merged);
 // kinds.
 std::vector<Session> sessions_of(const Lab& lab, const Path& folder, const std::string& participant,
                                  const std::string& kind);
-// Returns every ID that they have had.
+// Returns every ID that they have had, as typed and as BIDS spells it.
 Names erase_sessions(const Lab& lab, const Path& folder, std::span<const Session> sessions);
 
 }  // namespace stakes

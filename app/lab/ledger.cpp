@@ -57,7 +57,7 @@ Written written_of(const LedgerRow& row, const Path& study, const std::map<std::
     const Names digests = split(row.sessions, '\n');
     Written written{row.id.value_or(0),
                     {row.product,
-                     study / row.place,
+                     row.place == "." ? study : study / row.place,
                      {.kind = row.kind,
                       .include = split(row.include, '\n'),
                       .task = row.task,
@@ -68,7 +68,9 @@ Written written_of(const LedgerRow& row, const Path& study, const std::map<std::
                      row.with_private},
                     row.made_at};
     for (const std::string& digest : split(row.portraits, '\n')) {
-        if (by_digest.contains(digest)) add_missing(written.recipe.participants, {by_digest.at(digest)->participant});
+        const auto found = by_digest.find(digest);
+        if (found != by_digest.end() && !reason_to_leave_out(*found->second, written.recipe.selecting.include))
+            add_missing(written.recipe.participants, {found->second->participant});
     }
     if (!row.portraits.empty() && written.recipe.participants.empty()) written.recipe.product = Product::other;
     std::vector<const Session*> present;
@@ -84,6 +86,20 @@ Written written_of(const LedgerRow& row, const Path& study, const std::map<std::
     const bool copied = row.study != study.string() && std::filesystem::exists(Ledger::file_in(row.study), absent);
     written.foreign = present.size() + erased < digests.size() || (copied && Path(row.place).is_absolute());
     return written;
+}
+
+// Only BIDS has folders within its place, which may otherwise be a whole home folder.
+std::set<Path> files_at(const Recipe& recipe) {
+    namespace fs = std::filesystem;
+    std::error_code away;
+    if (fs::is_regular_file(recipe.place, away)) return {recipe.place};
+    std::set<Path> found;
+    for (fs::recursive_directory_iterator entry(recipe.place, fs::directory_options::skip_permission_denied, away);
+         entry != fs::recursive_directory_iterator(); entry.increment(away)) {
+        found.insert(entry->path());
+        if (recipe.product != Product::bids) entry.disable_recursion_pending();
+    }
+    return found;
 }
 
 }  // namespace
@@ -107,7 +123,8 @@ Database& Ledger::database() {
             opened.script(
                 fmt::format("CREATE TABLE IF NOT EXISTS outputs ({}, PRIMARY KEY (id AUTOINCREMENT)); CREATE TABLE IF "
                             "NOT EXISTS files "
-                            "(name TEXT, output INTEGER, digest TEXT, PRIMARY KEY (name, output)) WITHOUT ROWID",
+                            "(key TEXT, output INTEGER, digest TEXT, PRIMARY KEY (output, key)) WITHOUT ROWID; CREATE "
+                            "INDEX IF NOT EXISTS files_by_key ON files (key)",
                             join(columns)));
         });
     }
@@ -118,26 +135,45 @@ std::string Ledger::stored_name(const Path& file) const {
     return (is_within(file, study_) ? file.lexically_relative(study_) : file).string();
 }
 
+std::string Ledger::key_of(const Path& file) const { return fingerprint(stored_name(file)); }
+
 bool Ledger::contains(const FileDigest& found) {
     return std::filesystem::exists(file_in(study_)) &&
            !database()
-                .first("SELECT 1 FROM files WHERE name = ? AND digest = ?", {stored_name(found.file), found.digest})
+                .first("SELECT 1 FROM files WHERE key = ? AND digest = ?", {key_of(found.file), found.digest})
                 .empty();
 }
 
-std::vector<Written> Ledger::outputs(std::span<const Session> sessions, const std::set<std::string>& withdrawn) {
+void Ledger::find_files(Written& written) {
+    std::map<std::string, std::string> digests;
+    database().each_row("SELECT key, digest FROM files WHERE output = ?", {written.id},
+                        [&](std::span<const Value> row) { digests[row[0].text()] = row[1].text(); });
+    for (const Path& file : files_at(written.recipe)) {
+        if (auto found = digests.extract(key_of(file))) written.files.push_back({file, found.mapped()});
+    }
+    for (const auto& [key, digest] : digests) written.gone.insert(key);
+}
+
+std::vector<Written> Ledger::outputs(std::span<const Session> sessions, const std::set<std::string>& withdrawn,
+                                     Names& remarks) {
     if (!std::filesystem::exists(file_in(study_))) return {};
     std::map<std::string, const Session*> by_digest;
     for (const Session& session : sessions) by_digest[session.digest()] = &session;
     std::vector<Written> all;
-    database().each_row(fmt::format("SELECT {} FROM outputs ORDER BY id", sql_names(names_of(columns_of<LedgerRow>()))),
-                        {}, [&](std::span<const Value> row) {
-                            all.push_back(written_of(from_cells<LedgerRow>(row), study_, by_digest, withdrawn));
-                        });
-    database().each_row("SELECT output, name, digest FROM files", {}, [&](std::span<const Value> row) {
-        const auto output = std::ranges::find(all, row[0].whole(), &Written::id);
-        if (output != all.end()) output->files.push_back({study_ / row[1].text(), row[2].text()});
-    });
+    try {
+        database().each_row(
+            fmt::format("SELECT {} FROM outputs ORDER BY id", sql_names(names_of(columns_of<LedgerRow>()))), {},
+            [&](std::span<const Value> row) {
+                all.push_back(written_of(from_cells<LedgerRow>(row), study_, by_digest, withdrawn));
+            });
+        for (Written& written : all) find_files(written);
+    } catch (const std::runtime_error& error) {
+        add_missing(
+            remarks,
+            {fmt::format("The study's list of its reports and exports cannot be read, so see to those yourself: {}",
+                         error.what())});
+        return {};
+    }
     return all;
 }
 
@@ -173,7 +209,7 @@ std::int64_t Ledger::add(const Recipe& recipe, const Selection& selection, std::
                      .first("INSERT INTO " + insertion("outputs", columns_of<LedgerRow>()) + " RETURNING id", row)
                      .whole();
         for (const FileDigest& each : files)
-            database().execute("REPLACE INTO files VALUES (?, ?, ?)", {stored_name(each.file), output, each.digest});
+            database().execute("REPLACE INTO files VALUES (?, ?, ?)", {key_of(each.file), output, each.digest});
     });
     return output;
 }
@@ -184,20 +220,18 @@ void Ledger::drop_empty_outputs() {
 
 void Ledger::supersede_by(std::int64_t output) {
     database().transaction([&] {
-        database().execute("DELETE FROM files WHERE output < ?1 AND name IN (SELECT name FROM files WHERE output = ?1)",
+        database().execute("DELETE FROM files WHERE output < ?1 AND key IN (SELECT key FROM files WHERE output = ?1)",
                            {output});
         drop_empty_outputs();
     });
 }
 
-void Ledger::forget(std::int64_t output, std::span<const Path> files) {
+void Ledger::forget(std::int64_t output, const std::set<std::string>& keys) {
     database().transaction([&] {
-        for (const Path& file : files)
-            database().execute("DELETE FROM files WHERE name = ? AND output = ?", {stored_name(file), output});
+        for (const std::string& key : keys)
+            database().execute("DELETE FROM files WHERE key = ? AND output = ?", {key, output});
         drop_empty_outputs();
     });
-    // A BIDS file's name holds an ID, and copies of it can linger in the free space of pages.
-    database().script("VACUUM");
 }
 
 }  // namespace stakes

@@ -12,7 +12,8 @@ struct Written {
     std::int64_t id = 0;
     Recipe recipe;
     std::string made_at;
-    std::vector<FileDigest> files;
+    std::vector<FileDigest> files;  // that are where they were written
+    std::set<std::string> gone;     // the keys of the rest
     Standing standing = Standing::current;
     bool foreign = false;  // it belongs to another copy of the study, or to data that are gone
 
@@ -29,19 +30,23 @@ public:
 
     static Path file_in(const Path& study) { return study / ".written.sqlite"; }
     bool contains(const FileDigest& found);
-    // Oldest first. `withdrawn` are digests.
-    std::vector<Written> outputs(std::span<const Session> sessions, const std::set<std::string>& withdrawn);
+    // Oldest first. `withdrawn` are digests. A ledger that cannot be read gives none, and says so in `remarks`.
+    std::vector<Written> outputs(std::span<const Session> sessions, const std::set<std::string>& withdrawn,
+                                 Names& remarks);
+    // A hash, since the name of a BIDS file holds an ID.
+    std::string key_of(const Path& file) const;
 
     // Before the files are written. Returns the output's id.
     std::int64_t add(const Recipe& recipe, const Selection& selection, std::span<const FileDigest> files,
                      Permissions if_new);
     // After they are: earlier outputs no longer have those files.
     void supersede_by(std::int64_t output);
-    void forget(std::int64_t output, std::span<const Path> files);
+    void forget(std::int64_t output, const std::set<std::string>& keys);
 
 private:
     Database& database();
     void drop_empty_outputs();
+    void find_files(Written& written);
     // Relative within the study, so that its folder can move.
     std::string stored_name(const Path& file) const;
 

@@ -43,7 +43,8 @@ public:
     void refuse_if_in_the_way() const {
         if (in_the_way_.empty()) return;
         refuse(
-            "nothing was written, because it would replace what Stakes did not write, or what was changed since: {}. "
+            "nothing was written, because it would replace what Stakes has no record of writing, or what was changed "
+            "since: {}. "
             "Move that away, or choose another place.",
             some_of(in_the_way_));
     }

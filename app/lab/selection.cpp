@@ -9,15 +9,6 @@
 namespace stakes {
 namespace {
 
-std::optional<LeftOut> reason_to_leave_out(const Session& session, const Names& include) {
-    const auto holds = [&](LeftOut reason, bool applies) { return applies && index_of(include, name_of(reason)) < 0; };
-    if (session.status == status::declined) return LeftOut::declined;
-    if (holds(LeftOut::excluded, !session.excluded.empty())) return LeftOut::excluded;
-    if (holds(LeftOut::stopped, session.status != status::complete)) return LeftOut::stopped;
-    if (holds(LeftOut::repeats, session.visit > 1)) return LeftOut::repeats;
-    return {};
-}
-
 void account_for(Selection& selection, const std::vector<Session>& all) {
     const std::size_t used = selection.sessions.size() - selection.left_out.size();
     selection.notes.push_back(
@@ -47,6 +38,15 @@ void account_for(Selection& selection, const std::vector<Session>& all) {
 }
 
 }  // namespace
+
+std::optional<LeftOut> reason_to_leave_out(const Session& session, const Names& include) {
+    const auto holds = [&](LeftOut reason, bool applies) { return applies && index_of(include, name_of(reason)) < 0; };
+    if (session.status == status::declined) return LeftOut::declined;
+    if (holds(LeftOut::excluded, !session.excluded.empty())) return LeftOut::excluded;
+    if (holds(LeftOut::stopped, session.status != status::complete)) return LeftOut::stopped;
+    if (holds(LeftOut::repeats, session.visit > 1)) return LeftOut::repeats;
+    return {};
+}
 
 const Session& Selection::session(std::int64_t id) const {
     return *std::ranges::lower_bound(sessions, id, {}, &Session::id);

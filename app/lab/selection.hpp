@@ -12,6 +12,8 @@ enum class LeftOut { excluded, stopped, repeats, declined };
 
 constexpr auto spellings(LeftOut /*reason*/) { return std::array{"excluded", "stopped", "repeats", "declined"}; }
 
+std::optional<LeftOut> reason_to_leave_out(const Session& session, const Names& include);
+
 struct SelectionOptions {
     std::string kind;  // empty takes real sessions, or else pilots, or else simulated ones
     Names include;     // spellings of LeftOut

@@ -21,7 +21,7 @@ Output analysis_output(const Lab& lab, Material& material, const Recipe& recipe,
 }  // namespace
 
 Produced produce(const Lab& lab, const Path& study, const Recipe& recipe, const Work& work) {
-    if (recipe.product == Product::other) refuse("it was made of nothing else");
+    if (recipe.product == Product::other) refuse("the people whom it shows are left out, or it holds replayed frames");
     const bool is_export = index_of(export_formats, name_of(recipe.product)) >= 0;
     Material material = is_export ? export_material(lab, study, recipe) : study_material(lab, study, recipe.selecting);
     Output output = is_export ? export_output(material, recipe, work) : analysis_output(lab, material, recipe, work);
@@ -39,6 +39,10 @@ Names write_output(const Lab& lab, const Path& study, const Recipe& recipe, cons
     auto [material, output] = produce(lab, study, recipe, work);
     Names remarks = material.selection.notes_and_remarks();
     add_missing(remarks, deliver(material, std::move(output), work));
+    if (const Path payments = recipe.place / "payments.csv";
+        recipe.product == Product::csv && std::filesystem::exists(payments))
+        remarks.push_back(
+            fmt::format("{} is no part of this export. Take it out before you share the folder.", payments.string()));
     return remarks;
 }
 

@@ -15,92 +15,7 @@ namespace {
 
 using Standing = Written::Standing;
 
-// One remedy for one output.
-class Mending {
-public:
-    Mending(const Path& study, const Written& written) : study_(std::filesystem::canonical(study)), written_(&written) {
-        Names gone;
-        for (const auto& [file, digest] : written.files) {
-            std::error_code unreachable;
-            if (digest_of(file) == digest) {
-                intact_.insert(file);
-                continue;
-            }
-            strayed_.insert(file);
-            if (std::filesystem::exists(file, unreachable) || unreachable) {
-                news_.push_back(fmt::format("Out of reach, as it was changed or cannot be read: {}", file.string()));
-            } else {
-                gone.push_back(file.string());
-            }
-        }
-        if (!gone.empty())
-            news_.push_back(fmt::format("Out of reach, as it was moved or deleted, or its drive is away: {}",
-                                        gone.size() == written.files.size() ? describe(written) : some_of(gone)));
-    }
-
-    // Returns why not, if it cannot be.
-    std::optional<std::string> remake(const Lab& lab, const Work& work) {
-        try {
-            auto [material, output] = produce(lab, study_, written_->recipe, work);
-            // What was deleted from it, or written over since, stays so.
-            std::erase_if(output.files, [&](const OutputFile& file) {
-                const Path path = path_of(written_->recipe, file);
-                return !intact_.contains(path) && (strayed_.contains(path) || std::filesystem::exists(path));
-            });
-            std::set<Path> left_over = intact_;
-            for (const OutputFile& file : output.files) left_over.erase(path_of(written_->recipe, file));
-            add_missing(news_, deliver(material, std::move(output), work));
-            intact_ = std::move(left_over);
-        } catch (const std::runtime_error& error) {
-            return error.what();
-        }
-        remove();
-        news_.push_back("Made again: " + describe(*written_));
-        return {};
-    }
-
-    // Returns whether there was anything to remove, and all of it went.
-    bool remove() {
-        const std::size_t news = news_.size();
-        std::vector<Path> settled(strayed_.begin(), strayed_.end());
-        for (const Path& file : intact_) {
-            std::error_code error;
-            std::filesystem::remove(file, error);
-            if (error) news_.push_back(fmt::format("Out of reach ({}): {}", error.message(), file.string()));
-            if (!error) remove_empty_folders(settled.emplace_back(file).parent_path());
-        }
-        if (written_->id != 0) Ledger(study_).forget(written_->id, settled);
-        return !intact_.empty() && news_.size() == news;
-    }
-
-    Names apply(Remedy remedy, const Lab& lab, const Work& work) {
-        const bool remaking = remedy == Remedy::remake && !intact_.empty();
-        const std::optional<std::string> obstacle = remaking ? remake(lab, work) : std::nullopt;
-        if (remaking && !obstacle) return news_;
-        if (obstacle && written_->standing != Standing::withdrawn) {
-            news_.push_back(fmt::format("Kept, as it cannot be made again ({}): {}", *obstacle, describe(*written_)));
-        } else if (remove()) {
-            news_.push_back(
-                fmt::format("Removed{}: {}", obstacle ? ", as it cannot be made again" : "", describe(*written_)));
-        }
-        return news_;
-    }
-
-private:
-    // A BIDS folder is named after its participant.
-    void remove_empty_folders(Path folder) const {
-        std::error_code not_empty;
-        const Path& top = is_within(written_->recipe.place, study_) ? study_ : written_->recipe.place;
-        while (folder != top && is_within(folder, top) && std::filesystem::remove(folder, not_empty))
-            folder = folder.parent_path();
-    }
-
-    Path study_;
-    const Written* written_;
-    std::set<Path> intact_;
-    std::set<Path> strayed_;
-    Names news_;
-};
+constexpr std::string_view for_want_of_a_remake = ", as it cannot be made again";
 
 // The study's report.html, as the ledger has it or else as a session would write it. It is taken out of `outputs`.
 std::optional<Written> take_own_report(const Path& study, std::vector<Written>& outputs) {
@@ -114,47 +29,53 @@ std::optional<Written> take_own_report(const Path& study, std::vector<Written>& 
         report = *listed;
         outputs.erase(listed);
     }
+    report.recipe.product = Product::report;
     report.recipe.selecting.among.clear();
     report.files = {{file, digest}};
+    report.gone.clear();
     report.foreign = false;
     return report;
 }
 
 // It is never left as it was. A running session has the processor, and writes a new one as it ends.
-Names renew(Written report, const Lab& lab, const Path& study, const Work& work) {
-    report.standing = Standing::withdrawn;
-    return apply(study_is_locked(study) ? Remedy::remove : Remedy::remake, lab, study, report, work);
+void renew(const Written& report, const Lab& lab, const Path& study, const Work& work, Names& news) {
+    Mending mending(study, report, news);
+    if (study_is_locked(study)) return mending.remove(", until the running session ends");
+    if (mending.remake(lab, work)) mending.remove(for_want_of_a_remake);
 }
 
 }  // namespace
 
-std::vector<Written> written_from(const Lab& lab, const Path& study) {
+std::vector<Written> written_from(const Lab& lab, const Path& study, Names& news) {
     Store store = lab.open(study, Store::Access::glance);
     if (!std::filesystem::exists(Ledger::file_in(study))) return {};
-    return Ledger(study).outputs(store.sessions(), withdrawn_digests(store));
-}
-
-std::string describe(const Written& written) {
-    const std::string place = written.recipe.place.lexically_normal().string();
-    return written.files.size() == 1 ? written.files[0].file.string()
-                                     : fmt::format("{} in {}", counted(written.files.size(), "file"), place);
+    return Ledger(study).outputs(store.sessions(), withdrawn_digests(store), news);
 }
 
 Names apply(Remedy remedy, const Lab& lab, const Path& study, const Written& written, const Work& work) {
     if (written.foreign) return {"Out of reach, as it was written from another copy of the data: " + describe(written)};
     if (remedy == Remedy::keep) return {"Kept, until `stakes files` removes or remakes it: " + describe(written)};
-    return Mending(study, written).apply(remedy, lab, work);
+    Names news;
+    Mending mending(study, written, news);
+    if (remedy == Remedy::remove) {
+        mending.remove();
+    } else if (const auto obstacle = mending.remake(lab, work); obstacle && written.standing == Standing::withdrawn) {
+        mending.remove(for_want_of_a_remake);
+    } else if (obstacle) {
+        news.push_back(fmt::format("Kept{} ({}): {}", for_want_of_a_remake, *obstacle, describe(written)));
+    }
+    return news;
 }
 
 Names follow_changes(const Lab& lab, const Path& study, bool sessions_came, const Work& work) {
-    if (!has_data(data_file(study))) return {};
-    std::vector<Written> outputs = written_from(lab, study);
-    const std::optional<Written> report = take_own_report(study, outputs);
     Names news;
-    if (report && (sessions_came || report->standing != Standing::current)) news = renew(*report, lab, study, work);
+    std::vector<Written> outputs = written_from(lab, study, news);
+    const std::optional<Written> report = take_own_report(study, outputs);
+    if (report && (sessions_came || report->standing != Standing::current)) renew(*report, lab, study, work, news);
     Names outdated;
     for (const Written& each : outputs) {
-        if (each.standing != Standing::current && !each.foreign) outdated.push_back(describe(each));
+        if (each.standing != Standing::current && !each.foreign && !each.files.empty())
+            outdated.push_back(describe(each));
     }
     if (!outdated.empty())
         news.push_back(
@@ -164,26 +85,25 @@ Names follow_changes(const Lab& lab, const Path& study, bool sessions_came, cons
 
 Names withdraw_participant(const Lab& lab, const Path& study, std::span<const Session> sessions,
                            const std::function<Remedy(const Written&)>& choose, const Work& work) {
-    written_from(lab, study);  // a ledger that cannot be read refuses the withdrawal now, and not halfway
     const Names ids = erase_sessions(lab, study, sessions);
     Names news{fmt::format("Erased {}.", counted(sessions.size(), "session"))};
-    std::vector<Written> outputs = written_from(lab, study);
+    std::vector<Written> outputs = written_from(lab, study, news);
     const std::optional<Written> report = take_own_report(study, outputs);
     const Work to_the_end{work.threads, work.report};
-    if (report && report->standing != Standing::current) add_missing(news, renew(*report, lab, study, to_the_end));
-    std::set<Path> named;
+    if (report && report->standing != Standing::current) renew(*report, lab, study, to_the_end, news);
     for (const Written& each : outputs) {
         if (!each.holds_any(sessions)) continue;
-        add_missing(news, apply(each.foreign ? Remedy::keep : choose(each), lab, study, each, to_the_end));
-        for (const FileDigest& file : each.files) named.insert(file.file);
+        const bool within_reach = !each.foreign && !each.files.empty();
+        add_missing(news, apply(within_reach ? choose(each) : Remedy::remove, lab, study, each, to_the_end));
     }
-    // What the study still remembers was just dealt with, or never held them.
-    for (const Written& each : written_from(lab, study)) {
-        for (const FileDigest& file : each.files) {
-            if (digest_of(file.file) == file.digest) named.insert(file.file);
+    // Each of these was just named, or is as it was written without them.
+    std::set<Path> accounted_for;
+    for (const Written& each : written_from(lab, study, news)) {
+        for (const auto& [file, digest] : each.files) {
+            if (each.holds_any(sessions) || digest_of(file) == digest) accounted_for.insert(file);
         }
     }
-    for (const Path& file : traces_in(study, ids, sessions, named))
+    for (const Path& file : traces_in(study, ids, sessions, accounted_for))
         news.push_back("Out of reach, as Stakes has no record of writing it, but it may hold them: " + file.string());
     news.emplace_back("Other booths' copies, backups, and copies that you made elsewhere are not touched.");
     return news;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lab/ledger.hpp"
+#include "app/report/mending.hpp"
 
 namespace stakes {
 
@@ -10,12 +10,10 @@ enum class Remedy { remake, remove, keep };
 
 constexpr auto spellings(Remedy /*remedy*/) { return std::array{"remake", "remove", "keep"}; }
 
-std::vector<Written> written_from(const Lab& lab, const Path& study);
-// Its one file, or how many it has in which folder.
-std::string describe(const Written& written);
+// Says in `news` if the ledger cannot be read.
+std::vector<Written> written_from(const Lab& lab, const Path& study, Names& news);
 
-// Touches only files that are as Stakes wrote them, and names the rest. What holds someone who has withdrawn, and
-// cannot be made again, is removed.
+// What holds someone who has withdrawn, and cannot be made again, is removed.
 Names apply(Remedy remedy, const Lab& lab, const Path& study, const Written& written, const Work& work);
 
 // After an amendment or a merge: makes the study's report.html again, if it has one, and names what else is outdated.

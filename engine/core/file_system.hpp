@@ -26,6 +26,17 @@ private:
     Path made_;
 };
 
+struct Ownership {
+    unsigned user;
+    unsigned group;
+    Permissions permissions;
+};
+
+// Empty if there is no such file.
+std::optional<Ownership> ownership_of(const Path& file);
+// As far as this user may. A group that cannot be kept leaves its permissions to no other.
+void restore_ownership(const Path& file, Ownership ownership);
+
 // Makes an empty file unless there is one, which another program may be writing.
 void create_file(const Path& file, Permissions permissions);
 

@@ -39,6 +39,19 @@ FileLock::~FileLock() {
     if (descriptor_ >= 0) close(descriptor_);
 }
 
+std::optional<Ownership> ownership_of(const Path& file) {
+    struct stat state {};
+    if (stat(file.c_str(), &state) != 0) return {};
+    return Ownership{state.st_uid, state.st_gid, static_cast<Permissions>(state.st_mode) & Permissions::all};
+}
+
+void restore_ownership(const Path& file, Ownership ownership) {
+    if (chown(file.c_str(), ownership.user, ownership.group) != 0 &&
+        chown(file.c_str(), geteuid(), ownership.group) != 0)
+        ownership.permissions &= ~Permissions::group_all;
+    chmod(file.c_str(), static_cast<mode_t>(ownership.permissions));
+}
+
 void create_file(const Path& file, Permissions permissions) {
     const int descriptor =
         open(file.c_str(), O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, static_cast<mode_t>(permissions));

@@ -1,12 +1,13 @@
 #include "engine/core/files.hpp"
 
-#include <gio/gio.h>
+#include <glib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
 
 #include "engine/core/error.hpp"
+#include "engine/core/file_system.hpp"
 
 namespace stakes {
 
@@ -46,19 +47,18 @@ void make_folders(const Path& folder) { g_mkdir_with_parents(folder.c_str(), 077
 
 void write_file(const Path& path, std::string_view content, Permissions if_new) {
     make_folders(path.parent_path());
-    const char* bytes = content.empty() ? "" : content.data();
+    std::error_code unresolved;
+    const std::optional<Ownership> before = ownership_of(path);
+    const Path target = before ? std::filesystem::canonical(path, unresolved) : path;
+    const Permissions first = before ? Permissions::owner_read | Permissions::owner_write : if_new;
+    const auto flags =
+        static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING);
     GError* error = nullptr;
-    if (std::error_code absent; std::filesystem::exists(path, absent)) {
-        GFile* file = g_vfs_get_file_for_path(g_vfs_get_local(), std::filesystem::canonical(path).c_str());
-        g_file_replace_contents(file, bytes, content.size(), nullptr, FALSE, G_FILE_CREATE_NONE, nullptr, nullptr,
-                                &error);
-        g_object_unref(file);
-    } else {
-        const auto flags =
-            static_cast<GFileSetContentsFlags>(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING);
-        g_file_set_contents_full(path.c_str(), bytes, std::ssize(content), flags, static_cast<int>(if_new), &error);
+    if (g_file_set_contents_full(target.c_str(), content.empty() ? "" : content.data(), std::ssize(content), flags,
+                                 static_cast<int>(first), &error) == TRUE) {
+        if (before) restore_ownership(target, *before);
+        return;
     }
-    if (error == nullptr) return;
     const std::string cause = error->message;
     g_error_free(error);
     fail("cannot write {}: {}", path.string(), cause);

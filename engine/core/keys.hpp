@@ -20,6 +20,7 @@ enum class Key : std::uint16_t {
     space = 44,
     keypad_minus = 86,
     keypad_point = 99,
+    shifted = 511,  // no key: it comes just before one that is pressed with Shift or AltGr
     click = 512,
     button_1 = 513,
 };

@@ -13,6 +13,23 @@ std::string Apparatus::label(Key key) const {
     return local == key_labels.end() ? key_name(key) : local->second;
 }
 
+std::string Apparatus::character(Key key, bool shifted) const {
+    if (key == Key::space) return " ";
+    if (key == Key::keypad_point) return ".";
+    if (key == Key::keypad_minus) return "-";
+    const std::string unshifted = key_name(key).empty() ? "?" : label(key);
+    const bool azerty = label(key_named("Q")) == "A";
+    if (digit_of(key) < 0) {
+        if (azerty && shifted && unshifted == ";") return ".";
+        return shifted && key > Key::digit_0 ? "?" : unshifted;
+    }
+    std::string digit = std::to_string(digit_of(key));
+    // AZERTY has its digits only with Shift, though SDL labels its keys with them.
+    const bool needs_shift = azerty || unshifted != digit;
+    if (key > Key::digit_0 || shifted == needs_shift) return digit;
+    return azerty && digit == "6" ? "-" : "?";
+}
+
 double Apparatus::pixels_per_point() const {
     return std::min(width_px / static_cast<double>(canvas_width), height_px / static_cast<double>(canvas_height));
 }

@@ -19,6 +19,8 @@ struct Apparatus {
     std::map<Key, std::string> key_labels;  // where the local layout differs from the key's name
 
     std::string label(Key key) const;
+    // What the key types, as far as a number needs; any other symbol may be "?".
+    std::string character(Key key, bool shifted) const;
     double pixels_per_point() const;
     float points(double degrees) const { return static_cast<float>(degrees * pixels_per_degree / pixels_per_point()); }
 };

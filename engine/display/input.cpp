@@ -50,7 +50,10 @@ void Input::pump() {
             heard_ns = key_clock_->arrival(*event.syswm.msg);  // SDL passes the system's event on just before its own
         } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
             const SDL_Scancode code = event.key.keysym.scancode;
-            press(code == SDL_SCANCODE_KP_ENTER ? Key::enter : static_cast<Key>(code), {}, std::exchange(heard_ns, {}));
+            const Key key = code == SDL_SCANCODE_KP_ENTER ? Key::enter : static_cast<Key>(code);
+            const bool shifted = (event.key.keysym.mod & (KMOD_SHIFT | KMOD_RALT | KMOD_MODE)) != 0;
+            if (shifted && types_character(key)) queue_->push({Key::shifted, now_ns()});
+            press(key, {}, std::exchange(heard_ns, {}));
             cursor = false;
         } else if (event.type == SDL_JOYBUTTONDOWN && event.jbutton.button < most_buttons) {
             press(button_key(event.jbutton.button));

@@ -71,16 +71,17 @@ public:
           footer_(with_limits(words_->type_number)),
           objection_(with_limits(question.most_decimals() == 0 ? words_->not_whole : words_->not_number)) {}
 
-    bool wants(Key key) const override { return types_character(key) || key == Key::enter || key == Key::backspace; }
+    bool wants(Key key) const override {
+        return types_character(key) || key == Key::shifted || key == Key::enter || key == Key::backspace;
+    }
 
     bool step(const Tick& tick, Attempt& attempt) override {
         for (const Press& press : tick.presses) {
-            if (press.key != Key::enter) type(press.key);
+            type(press.key);
             if (press.key != Key::enter || tick.frame < deaf_frames) continue;
             refused_ = !allowed();
             if (refused_) continue;
-            const std::string answer = digits_only_ ? join(typed_, "") : plain(number().value_or(0));
-            attempt.conclude(Answer{question_->name, typed_.empty() ? words_->no_answer : answer});
+            attempt.conclude(Answer{question_->name, typed_.empty() ? words_->no_answer : text()});
             return false;
         }
         return true;
@@ -106,20 +107,15 @@ private:
                            {"step", plain(std::pow(10, -question_->most_decimals()))}});
     }
 
-    // Digits go by position, since some layouts have them only with Shift.
-    std::string character_of(Key key) const {
-        if (digit_of(key) >= 0) return std::to_string(digit_of(key));
-        if (key == Key::space) return " ";
-        if (key == Key::keypad_point || key == Key::keypad_minus) return key == Key::keypad_point ? "." : "-";
-        return key_name(key).empty() ? "?" : apparatus_->label(key);
-    }
-
     void type(Key key) {
+        const bool shifted = std::exchange(shifted_, key == Key::shifted);
         if (key == Key::backspace && !typed_.empty()) typed_.pop_back();
         refused_ = false;
-        const bool turned_page = key == Key::space && typed_.empty();
-        const bool dropped = digits_only_ && (digit_of(key) < 0 || typed_.size() == 6);
-        if (types_character(key) && !turned_page && !dropped) typed_.push_back(character_of(key));
+        if (digits_only_) {
+            if (digit_of(key) >= 0 && typed_.size() < 6) typed_.push_back(std::to_string(digit_of(key)));
+        } else if (types_character(key) && (key != Key::space || !typed_.empty())) {  // Space may have turned a page
+            typed_.push_back(apparatus_->character(key, shifted));
+        }
     }
 
     std::string text() const { return replace_all(std::string(trim(join(typed_, ""))), ",", "."); }
@@ -152,6 +148,7 @@ private:
     std::string footer_;
     std::string objection_;
     Names typed_;  // by character
+    bool shifted_ = false;
     bool refused_ = false;
 };
 

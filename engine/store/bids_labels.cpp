@@ -24,7 +24,9 @@ std::map<std::int64_t, std::string> bids_labels(std::span<const Session> session
     std::set<std::string> taken = withdrawn;
     std::vector<const Session*> by_visit;
     for (const Session& session : sessions) by_visit.push_back(&session);
-    std::ranges::stable_sort(by_visit, {}, &Session::visit);
+    // Not by id, which depends on the order of merging.
+    std::ranges::sort(by_visit, {},
+                      [](const Session* each) { return std::tie(each->visit, each->started_at, each->uuid); });
     std::map<std::pair<std::string, std::string>, std::string> of_person;
     for (const Session* session : by_visit) {
         if (session->bids_label.empty()) continue;

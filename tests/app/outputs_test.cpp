@@ -233,16 +233,36 @@ TEST_CASE("withdrawal names what is out of reach, and what is kept can be dealt 
 
     const std::string later = succeed({"files", study, "--remake"}).err;
     CHECK_HAS(later, "changed or cannot be read: " + edited);
-    CHECK_HAS(later, "its drive is away: " + scratch / "moved/payments.csv");
+    CHECK_HAS(later, "its drive is away: 1 file in " + scratch / "moved");
     CHECK(parse_csv(contents(scratch / "kept/payments.csv"))["participant"].levels() == Names{"p10", "p2"});
     CHECK_HAS(contents(edited), "paid");
+
+    fs::rename(scratch / "away", scratch / "moved");
+    CHECK_HAS(succeed({"withdraw", study, "--participant", "p2", "--yes"}).out, edited);
+    CHECK(parse_csv(contents(scratch / "moved/payments.csv"))["participant"].levels() == Names{"p10"});
+    CHECK_FALSE(has(succeed({"files", study, "--forget"}).out, "edited"));
+}
+
+TEST_CASE(
+    "withdrawal goes on with a damaged ledger, finds BIDS files by their label, and leaves no ID of a deleted export") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", card_game);
+    enrol_each(study, {"first-one", "second-one", "third-one"});
+    for (const char* out : {"/bids", "/deleted"}) succeed({"export", study, "--format", "bids", "--out", study + out});
+    fs::remove_all(study + "/deleted");
+    succeed({"withdraw", study, "--participant", "first-one", "--yes"});
+    for (const char* trace : {"first-one", "firstone"}) CHECK(files_with(study, trace) == Names());
+    scratch.write("s/.written.sqlite", std::string(200, 'x'));
+    const std::string news = succeed({"withdraw", study, "--participant", "second-one", "--yes"}).out;
+    CHECK_HAS(news, "cannot be read, so see to those yourself");
+    CHECK_HAS(news, "sub-secondone_task-bandit_events.tsv");
 }
 
 TEST_CASE("renaming, excluding and merging renew the study's report, and name the outdated exports") {
     const Scratch scratch;
     const std::string study = scratch.study("s", card_game);
     enrol_each(study, {"Oldname", "Dropped"});
-    succeed({"report", study, "--model", "softmax"});
+    succeed({"report", study, "--model", "softmax", "--participant", "Dropped"});
     succeed({"export", study, "--out", scratch / "csv"});
     CHECK(succeed({"sessions", study, "--session", "1", "--note", "late"}).err.empty());
     fs::copy(study, scratch / "booth");
@@ -255,7 +275,9 @@ TEST_CASE("renaming, excluding and merging renew the study's report, and name th
         CHECK((has(html, "Newname") && !has(html, "Oldname") && !has(html, "Dropped")));
     }
     CHECK_FALSE(has(contents(report_file(study)), "kalman"));
-    succeed({"files", study, "--remake"});
+    fs::permissions(scratch / "csv/sessions.csv", fs::perms::owner_read);
+    CHECK(run_stakes_unprivileged({"files", study, "--remake"}).status == 0);
+    CHECK(fs::status(scratch / "csv/sessions.csv").permissions() == fs::perms::owner_read);
     CHECK(files_with(scratch / "csv", "Oldname") == Names());
     succeed({"sessions", study, "--session", "1", "--exclude", "asleep"});
     CHECK_FALSE(fs::exists(report_file(study)));

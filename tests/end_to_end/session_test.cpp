@@ -168,7 +168,16 @@ TEST_CASE("decimals typed on a French keyboard are stored, and declining is told
     Process agreeing(pilot(study), screen.environment());
     answer("page", {"space"});
     answer("consent", {"1"});
-    answer("demographics", {"7", "comma", "5", "Return"});
+    const auto shifted = [&](const char* key) {
+        screen.key("Shift_L", true);
+        screen.press(key);
+        screen.key("Shift_L", false);
+    };
+    answer("demographics", {"4", "Return", "BackSpace"});  // an apostrophe, there
+    shifted("7");
+    screen.press("comma");
+    shifted("5");
+    screen.press("Return");
     answer("main", {"Escape"});
     answer("pause", {"y"});
     CHECK_HAS(agreeing.wait(30).err, "--resume");

@@ -15,7 +15,7 @@ struct Typed {
     std::string shown;  // on the last frame
 };
 
-// Types each character, where < is Backspace, and then Enter.
+// Types each character, where < is Backspace and ^ shifts the next, and then Enter.
 Typed typing(const std::string& settings, const std::string& characters,
              const std::map<Key, std::string>& layout = {}) {
     const Study study = study_from(fmt::format("question = [{{{}}}]\ntask = [{{type = \"bandit\"}}]", settings));
@@ -24,7 +24,8 @@ Typed typing(const std::string& settings, const std::string& characters,
     display.act = [&](const Attempt& attempt, int frame, const Scene& scene) {
         for (const char letter : frame == 20 ? characters : "") {
             const Key key = letter == '<' ? Key::backspace : letter == ' ' ? Key::space : key_named({&letter, 1});
-            display.press(letter == '#'   ? Key::keypad_point
+            display.press(letter == '^'   ? Key::shifted
+                          : letter == '#' ? Key::keypad_point
                           : letter == '=' ? static_cast<Key>(46)
                                           : key,
                           display.now());
@@ -58,14 +59,23 @@ TEST_CASE("a question for a whole number shows anything else that is typed, obje
 }
 
 TEST_CASE("a question takes decimals and negative numbers if it says so, with a point or a comma on any layout") {
-    for (const char* characters : {"7.5", "7,5", "7#5", "07.50"})
-        CHECK(typing("decimals = 2", characters).answer == "7.5");
-    CHECK(typing("min = 0.5", ".5").answer == "0.5");
+    for (const char* characters : {"7.5", "7,5", "7#5"}) CHECK(typing("decimals = 2", characters).answer == "7.5");
+    CHECK(typing("min = 0.5", "0.5").answer == "0.5");
+    CHECK(typing("max = 99999", "02139").answer == "02139");
     CHECK(typing("min = -3, max = 3", "-2").answer == "-2");
     CHECK(typing("decimals = 1", "7E5", {{key_named("E"), "."}, {key_named("."), "V"}}).answer == "7.5");
     CHECK_HAS(typing("decimals = 1", "7.5", {{key_named("."), "V"}}).shown, "7V5");
     CHECK_HAS(typing("decimals = 2, max = 5000", "1,000").shown, "in steps of 0.01");
     CHECK_REFUSED(typing("min = 0.25, decimals = 1", ""), "decimals is fewer than min or max has");
+}
+
+TEST_CASE("a symbol on a digit's key is no digit, whichever of the two needs Shift") {
+    CHECK_HAS(typing("", "5^5").shown, "5?This needs");
+    CHECK_HAS(typing("decimals = 1", "7^.5").shown, "7?5");
+    const std::map<Key, std::string> french{{key_named("Q"), "A"}, {key_named(","), ";"}};
+    CHECK(typing("min = -9.5", "6^5^,^2", french).answer == "-5.2");
+    CHECK_HAS(typing("", "5", french).shown, "?This needs");
+    CHECK(typing("", "^2", {{key_named("2"), "ě"}}).answer == "2");
 }
 
 TEST_CASE("whatever is typed, the answer is that very number or there is none") {

@@ -211,6 +211,17 @@ TEST_CASE("IDs of an earlier release that compete for a BIDS label keep theirs t
     CHECK(labels("after") == Names{before[1]});
 }
 
+TEST_CASE("a BIDS label that an old file could not store goes to nobody else") {
+    const Scratch scratch;
+    const std::string study = study_of_fixture(scratch, format_fixture(1));
+    CHECK_HAS(run_stakes({"export", study, "--format", "bids", "--out", scratch / "before"}).err,
+              "labels were not stored");
+    REQUIRE(run_stakes({"withdraw", study, "--participant", "p1", "--yes"}).status == 0);
+    REQUIRE(run_stakes({"sessions", study, "--session", "2", "--include", "--rename", "p-1"}).status == 0);
+    REQUIRE(run_stakes({"export", study, "--format", "bids", "--out", scratch / "after"}).status == 0);
+    CHECK_HAS(contents(scratch / "after/participants.tsv"), "sub-p1x");
+}
+
 TEST_CASE("a migration killed before any of its writes leaves the old file whole") {
     int undone = 0;
     for (int write = 1;; ++write) {
