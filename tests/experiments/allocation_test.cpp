@@ -26,7 +26,8 @@ TEST_CASE("running out of memory is said in words, with what to do") {
     const Scratch scratch;
     const std::string study = scratch.study("s", R"(task = [{type = "bandit"}])");
     Names command{"prlimit", "--as=250000000"};
-    std::ranges::copy(stakes_command({"power", study, "--participants", "1000000", "--threads", "2"}), std::back_inserter(command));
+    std::ranges::copy(stakes_command({"power", study, "--participants", "1000000", "--threads", "2"}),
+                      std::back_inserter(command));
     const Ended ended = Process(command).wait();
     CHECK(ended.status == 1);
     CHECK_HAS(ended.err, "stakes: there is not enough memory for this. Close other programs");
