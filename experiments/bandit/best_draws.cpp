@@ -28,6 +28,15 @@ public:
         }
     }
 
+    // A plan that lacks one draw from `deck` is most often best mended by taking it from another. The better the plan
+    // in hand, the fewer are tried.
+    void start_from(const Draws& earlier, std::size_t deck) {
+        for (std::size_t other = 0; other < stops_.size(); ++other) {
+            Draws fewer = earlier;
+            if (--fewer[other] >= made_[other]) try_filling(fewer, deck, 1);
+        }
+    }
+
     Plan run() {
         if (left_ == 0) return {made_, total_of(made_)};
         plan_greedily();
@@ -165,7 +174,9 @@ bool BestDraws::keeps_best(int deck, const Draws& made) {
     const double best = last_->total;
     planned_from_ = made;
     ++planned_from_[deck];
-    last_ = plan(planned_from_);
+    PlanSearch search(sums_, falls_, planned_from_);
+    search.start_from(last_->draws, deck);
+    last_ = search.run();
     return last_->total >= best - rounding_;
 }
 
