@@ -87,7 +87,7 @@ struct Booths {
     explicit Booths(std::uint64_t seed) : random(seed, "booths") {
         copies.emplace_back(scratch.study("0", small_design));
         for (const char* id : {"a", "b"}) add_visit(copies[0], id);
-        for (const char* name : {"1", "2"}) std::filesystem::copy(copies[0], copies.emplace_back(scratch / name));
+        for (const char* name : {"1", "2"}) std::filesystem::copy(scratch / "0", copies.emplace_back(scratch / name));
         for (int left = random.between(3, 14); left > 0; --left) refusal([&] { act(random.below(3)); });
     }
 
