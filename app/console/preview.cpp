@@ -20,9 +20,9 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     pages_.clear();
     run_.reset();
     study_ = std::move(study);
-    task_ = task;
     const Task& design = *study_->tasks[task].settings;
-    apparatus_.pixels_per_degree = canvas_height / std::max(12.0, design.any_outline().degrees * 1.1);
+    degrees_ = design.any_outline().degrees;
+    apparatus_.pixels_per_degree = canvas_height / std::max(12.0, degrees_ * 1.1);
     const TaskContext context{
         study_->task_seed(study_->tasks[task]),
         0,
@@ -38,7 +38,7 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
     page_ = std::min(page_, static_cast<int>(pages_.size()) - 1);
     restart();
     // Still, it shows the stimulus and not what comes before it.
-    if (design.any_outline().degrees == 0) return;
+    if (degrees_ == 0) return;
     Scene scene;
     for (int frames = 0; frames < longest_preview && scene.event != Event::onset; ++frames) {
         advance();
@@ -62,7 +62,7 @@ void Preview::advance() {
 
 bool Preview::draw(const std::string& wording) {
     if (!trial_) return false;
-    const bool moves = page_ < 0 && study_->tasks[task_].settings->any_outline().degrees > 0;
+    const bool moves = page_ < 0 && degrees_ > 0;
     due_ns_ = std::max(due_ns_, now_ns() - 4 * frame_ns);
     for (; playing_ && moves && due_ns_ < now_ns(); due_ns_ += frame_ns) advance();
     Scene scene;

@@ -17,7 +17,7 @@ private:
     void advance();
 
     std::shared_ptr<const Study> study_;
-    std::size_t task_ = 0;
+    double degrees_ = 0;
     Apparatus apparatus_;
     std::unique_ptr<Run> run_;
     std::vector<std::unique_ptr<Step>> pages_;

@@ -13,10 +13,7 @@ namespace stakes {
 namespace {
 
 void set_detail(Store& store, std::int64_t id, Detail detail, const std::string& value) {
-    Session session = store.session(id);
-    History history = load_history(store.database(), session);
-    history.amend(detail, session.*member_of(detail) = value, store.now());
-    history.save(store.database(), session);
+    amend_detail(store.database(), store.session(id), detail, value, store.now());
 }
 
 Names rename(Store& store, const Session& session, const std::string& id) {

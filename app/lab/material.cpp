@@ -100,11 +100,9 @@ Names store_labels(Store& store, const std::map<std::int64_t, std::string>& labe
     if (labels.empty()) return {};
     return store_if_possible(store, "BIDS labels", [&] {
         const std::string now = store.now();
-        for (Session& session : store.sessions()) {
-            if (!labels.contains(session.id)) continue;
-            History history = load_history(store.database(), session);
-            history.amend(Detail::bids_label, session.bids_label = labels.at(session.id), now);
-            history.save(store.database(), session);
+        for (const Session& session : store.sessions()) {
+            if (labels.contains(session.id))
+                amend_detail(store.database(), session, Detail::bids_label, labels.at(session.id), now);
         }
     });
 }

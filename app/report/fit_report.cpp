@@ -13,7 +13,8 @@ using Depth = FitReport::Depth;
 FitReport fit_everyone(const Lab& lab, Material& material, const Names& models, Depth depth, const Work& work) {
     Selection& selection = material.selection;
     const std::vector<Fits> fits = fit_selection(selection, material.data(), models, work);
-    FitReport made{fit_table(lab, selection, fits)};
+    FitReport made;
+    if (depth != Depth::analysis) made.numbers = fit_table(lab, selection, fits);
     for (std::size_t at = 0; at < fits.size() && depth != Depth::numbers; ++at) {
         const Dataset& data = selection.datasets[at];
         Section listed{"Fits"};

@@ -6,7 +6,7 @@ namespace stakes {
 
 // What `stakes fit` gives.
 struct FitReport {
-    enum class Depth { numbers, analysis, files };  // each includes those before
+    enum class Depth { numbers, analysis, files };  // the last needs both of the others, and the regressors
 
     Table numbers;  // for --format csv or json
     Report report;

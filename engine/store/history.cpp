@@ -86,4 +86,13 @@ History load_history(Database& database, const Session& session) {
     return {session, load_rows<Amendment>(database, session.id)};
 }
 
+void amend_detail(Database& database, const Session& session, Detail detail, const std::string& value,
+                  const std::string& now) {
+    History history = load_history(database, session);
+    history.amend(detail, value, now);
+    Session amended = session;
+    amended.*member_of(detail) = value;
+    history.save(database, amended);
+}
+
 }  // namespace stakes

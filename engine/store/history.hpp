@@ -63,4 +63,8 @@ private:
 
 History load_history(Database& database, const Session& session);
 
+// Amends one detail of a stored session. Call it in a transaction.
+void amend_detail(Database& database, const Session& session, Detail detail, const std::string& value,
+                  const std::string& now);
+
 }  // namespace stakes

@@ -1,15 +1,11 @@
 #include "experiments/bandit/best_draws.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <span>
 
 namespace stakes::bandit {
 namespace {
 
 using Plan = BestDraws::Plan;
-
-int count_of(const Draws& draws) { return std::accumulate(draws.begin(), draws.end(), 0); }
 
 bool includes(const Draws& more, const Draws& fewer) { return std::ranges::equal(more, fewer, std::greater_equal()); }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 
 #include "engine/core/settings.hpp"
 
@@ -10,6 +11,8 @@ namespace stakes::bandit {
 constexpr int most_played_decks = 8;
 
 using Draws = std::array<std::int16_t, most_played_decks>;  // from each deck
+
+inline int count_of(const Draws& draws) { return std::accumulate(draws.begin(), draws.end(), 0); }
 
 // Plans for decks whose cards come in order, so that only the number of draws from each matters.
 class BestDraws {

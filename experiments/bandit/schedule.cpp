@@ -1,7 +1,6 @@
 #include "experiments/bandit/schedule.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "engine/core/random.hpp"
 
@@ -29,8 +28,6 @@ Numbers segment(const Design& design, double mean, int length, Random& random) {
     return cards;
 }
 
-int total(const Draws& draws) { return std::accumulate(draws.begin(), draws.end(), 0); }
-
 }  // namespace
 
 Schedule::Schedule(const Design& design, std::uint64_t seed) : trials_(design.trials), by_draw_(design.by_draw()) {
@@ -49,7 +46,7 @@ Schedule::Schedule(const Design& design, std::uint64_t seed) : trials_(design.tr
     if (by_draw_) best_draws_ = BestDraws(means_);
 }
 
-int Schedule::index(int deck, const Draws& draws) const { return by_draw_ ? draws[deck] : total(draws); }
+int Schedule::index(int deck, const Draws& draws) const { return by_draw_ ? draws[deck] : count_of(draws); }
 
 double Schedule::most_from(const std::vector<Numbers>& decks) const {
     if (by_draw_) return BestDraws(decks).plan({}).total;
@@ -70,7 +67,7 @@ double Schedule::worst_total() const {
 
 bool Schedule::optimal(int deck, const Draws& draws) {
     if (by_draw_) return best_draws_.keeps_best(deck, draws);
-    const int trial = total(draws);
+    const int trial = count_of(draws);
     return std::ranges::all_of(means_, [&](const Numbers& other) { return other[trial] <= means_[deck][trial]; });
 }
 
