@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stakes VERSION 0.4.0 LANGUAGES C CXX DESCRIPTION "Runs and analyses a card-deck bandit and a random-dot sell/wait task")
+project(stakes VERSION 0.5.0 LANGUAGES C CXX DESCRIPTION "Runs and analyses a card-deck bandit and a random-dot sell/wait task")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -32,7 +32,7 @@ endforeach()
 
 add_library(stakes_options INTERFACE)
 target_include_directories(stakes_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(stakes_options INTERFACE STAKES_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(stakes_options INTERFACE STAKES_VERSION="${PROJECT_VERSION}" "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
 target_link_libraries(stakes_options INTERFACE PkgConfig::fmt Threads::Threads)
 # Fused multiply-add would make stimuli differ between machines. Structs are often initialised in part.
 target_compile_options(stakes_options INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic
@@ -70,9 +70,8 @@ include(engine/engine.cmake)
 file(GLOB experiment_folders LIST_DIRECTORIES true CONFIGURE_DEPENDS experiments/*)
 list(FILTER experiment_folders EXCLUDE REGEX "[.]inc$")
 foreach(folder ${experiment_folders})
-    stakes_library(${folder} USES analysis stimuli NEEDS libhwy)
+    stakes_library(${folder} USES analysis inference stimuli NEEDS libhwy)
     get_filename_component(name ${folder} NAME)
-    target_compile_definitions(${name} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
     list(APPEND experiments ${name})
 endforeach()
 include(app/app.cmake)

@@ -5,6 +5,8 @@ stakes_library(engine/table USES core NEEDS glib-2.0)
 target_link_libraries(table PRIVATE csv)
 stakes_library(engine/model USES core NEEDS eigen3)
 stakes_library(engine/study USES core NEEDS glib-2.0 tomlplusplus)
+stakes_library(engine/formula USES model study NEEDS libhwy)
+stakes_library(engine/inference USES formula NEEDS libhwy)
 stakes_library(engine/session USES study stimuli)
 stakes_library(engine/text USES core NEEDS pangocairo fontconfig)
 stakes_library(engine/figure USES model text NEEDS pangocairo)
@@ -27,7 +29,8 @@ add_library(loaders STATIC ${generated}/src/gl.c ${generated}/src/presentation-t
 target_include_directories(loaders SYSTEM PUBLIC ${generated}/include)
 target_link_libraries(display PRIVATE loaders)
 
-file(GLOB_RECURSE fitting_sources CONFIGURE_DEPENDS engine/core/*pp engine/model/*pp engine/analysis/*pp experiments/*pp)
+file(GLOB_RECURSE fitting_sources CONFIGURE_DEPENDS engine/core/*pp engine/model/*pp engine/formula/*pp engine/inference/*pp
+    engine/analysis/*pp experiments/*pp)
 add_custom_command(OUTPUT ${generated}/fitting_version.cpp DEPENDS ${fitting_sources}
     COMMAND ${CMAKE_COMMAND} "-DFILES=${fitting_sources}" -DVERSION=${PROJECT_VERSION} -DOUT=${generated}/fitting_version.cpp
         -P ${CMAKE_CURRENT_LIST_DIR}/model/fitting_version.cmake VERBATIM)

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
+#include "app/lab/catalogue.hpp"
 #include "app/lab/checking.hpp"
 #include "app/report/report.hpp"
 
@@ -16,6 +17,8 @@ struct Check : Command {
         const Study study = lab.load(folder);
         check_glyphs(study);
         check_scanner_key(study);
+        if (const Names problems = Catalogue(lab, folder).problems(); !problems.empty())
+            refuse("{}", join(problems, "\n"));
         Findings findings = review(lab, study, work);
         const Names warnings = std::exchange(findings.headlines, {});
         print(fmt::format("{}\nTasks: {}, in {} order. Conditions: {}.\n{}\n{}", study.title,

@@ -11,20 +11,29 @@ struct FitModels : Command {
     Names models;
     std::string format = "table";
     bool pooled = false;
+    int seed = 1;
     std::string out;
 
     Options options(const Lab& lab) override {
         return sources.options(lab) +
-               Options{{"--model", "A model to fit, or all; the default is each task's usual ones", &models},
+               Options{{"--model",
+                        "A model to fit: a name, a .toml file or all; the default is each task's usual ones and the "
+                        "study's own",
+                        &models},
                        {"--format", "Of the results", &format, false, {"table", "csv", "json"}},
                        {"--pooled", "Give hierarchical estimates and model selection", &pooled},
-                       {"--out", "A folder for every table and figure, and the trial-by-trial regressors", &out}};
+                       bounded("--seed", "Of the pooled draws", &seed, 0, 2e9),
+                       {"--out", "A folder for every table and figure, and the regressors or the pooled draws", &out}};
     }
 
     int run(const Lab& lab, const Work& work) override {
         using Depth = FitReport::Depth;
-        Material material = sources.read(lab);
-        const Recipe recipe{pooled ? Product::pooled : Product::fits, out, sources.selecting, models};
+        Material material = sources.read(lab, models);
+        const Recipe recipe{.product = pooled ? Product::pooled : Product::fits,
+                            .place = out,
+                            .selecting = sources.selecting,
+                            .models = models,
+                            .seed = seed};
         const Depth depth = !out.empty() ? Depth::files : format == "table" ? Depth::analysis : Depth::numbers;
         const FitReport fits = compile_fits(lab, material, recipe, depth, work);
         std::vector<Output> outputs;

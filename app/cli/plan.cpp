@@ -37,6 +37,7 @@ struct Plan : Command {
 
     int run(const Lab& lab, const Work& work) override {
         const Study study = lab.load(folder);
+        planning.folder = folder;
         const Report report{
             study.title, "Simulated data", {}, {{planner->title, "", planner->plan(lab, study, planning, work)}}};
         if (!out.empty()) {

@@ -13,15 +13,18 @@ struct WriteReport : Command {
 
     Options options(const Lab& lab) override {
         return sources.options(lab) +
-               Options{{"--out", "The HTML file; the default is report.html, in the study's folder or this one", &out},
-                       {"--exhibits", "A folder for every table as CSV, and every figure as SVG and PDF", &exhibits},
-                       {"--model", "A model to fit; the default is all", &reporting.models},
-                       {"--participant", "Someone to give a section to; the default is the first 100",
-                        &reporting.participants}};
+               Options{
+                   {"--out", "The HTML file; the default is report.html, in the study's folder or this one", &out},
+                   {"--exhibits", "A folder for every table as CSV, and every figure as SVG and PDF", &exhibits},
+                   {"--model",
+                    "A model to fit: a name, a .toml file or all; the default is every general one and the study's own",
+                    &reporting.models},
+                   {"--participant", "Someone to give a section to; the default is the first 100",
+                    &reporting.participants}};
     }
 
     int run(const Lab& lab, const Work& work) override {
-        Material material = sources.read(lab);
+        Material material = sources.read(lab, reporting.models);
         Report report = compile_report(lab, material, reporting, work);
         if (material.study.empty()) report.title = title_of_tables();
         const Path file = out.empty()                          ? report_file(material.study)

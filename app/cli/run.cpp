@@ -98,7 +98,8 @@ struct RunSession : Command {
 
     void fit_and_report(const Lab& lab, Store& store, const Session& session, const Work& work) const {
         Selection selection = select_sessions(lab, store, {.session = session.id});
-        const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
+        const std::vector<Fits> fits = fit_selection(lab, selection, &store, {}, work);
+        tell(selection.model_problems);
         tell(store_fits(selection, store));
         for (std::size_t at = 0; at < fits.size(); ++at) {
             if (fits[at][0].empty()) continue;

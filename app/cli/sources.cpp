@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/catalogue.hpp"
 #include "engine/core/error.hpp"
 
 namespace stakes {
@@ -61,9 +62,15 @@ bool Sources::is_study() const {
     return study;
 }
 
-Material Sources::read(const Lab& lab) const {
+Material Sources::read(const Lab& lab, const Names& models) const {
     if (is_study()) return study_material(lab, paths[0], selecting);
-    return {select_files(lab, std::vector<Path>(paths.begin(), paths.end()), importing, selecting.overrides)};
+    ImportOptions options = importing;
+    const Catalogue catalogue(lab, {}, models);
+    for (const Experiment& experiment : lab.experiments()) {
+        for (const ModelInfo& model : catalogue.chosen(experiment, models))
+            add_missing(options.data_columns, model.columns);
+    }
+    return {select_files(lab, std::vector<Path>(paths.begin(), paths.end()), options, selecting.overrides)};
 }
 
 }  // namespace stakes

@@ -14,8 +14,8 @@ struct Sources {
     ImportOptions importing;
 
     Options options(const Lab& lab);
-    // Throws InputError if the options are for the other kind of source.
-    Material read(const Lab& lab) const;
+    // Throws InputError if the options are for the other kind of source. `models` may read further columns.
+    Material read(const Lab& lab, const Names& models) const;
 
 private:
     bool is_study() const;

@@ -79,6 +79,7 @@ void FindingsView::draw() {
     for (const Section& section : findings_->sections) {
         if (!section.title.empty()) look::heading(section.title);
         for (const std::string& paragraph : section.paragraphs) look::text(paragraph);
+        for (const std::string& line : split(section.listing, '\n')) look::text(line, look::Face::small);
         for (const Figure& figure : section.figures) draw_figure(figure, figures++);
         for (const Exhibit& exhibit : section.tables) {
             ImGui::PushID(++tables);

@@ -17,9 +17,9 @@ void PersonView::draw(Desk& desk, const Session& session) {
         fitting_.start("Fitting", [this, lab = desk.lab, folder = desk.folder, id = session.id](const Work& work) {
             Store store = lab->open(folder, Store::Access::glance);
             Selection selection = select_sessions(*lab, store, {.session = id});
-            const std::vector<Fits> fits = fit_selection(selection, &store, {}, work);
+            const std::vector<Fits> fits = fit_selection(*lab, selection, &store, {}, work);
             store_fits(selection, store);
-            Findings findings;
+            Findings findings{selection.model_problems};
             for (std::size_t at = 0; at < fits.size(); ++at) {
                 const Dataset& data = selection.datasets[at];
                 if (!data.experiment->fitting) continue;

@@ -25,7 +25,7 @@ public:
         const std::shared_ptr<const Study> study = desk.draft->study();
         const Names tasks = names_of(study->tasks);
         if (index_of(tasks, task_) < 0) task_ = tasks[0];
-        Names models = names_of(desk.lab->experiment(study->tasks[index_of(tasks, task_)].type).models());
+        Names models = model_names(desk, study->tasks[index_of(tasks, task_)].type);
         models.insert(models.begin(), {"", "all"});
         if (index_of(models, model_) < 0) model_.clear();
 
@@ -57,11 +57,23 @@ public:
     }
 
 private:
+    // The study's folder is read again now and then, so that a model appears soon after its file is saved.
+    Names model_names(const Desk& desk, const std::string& type) {
+        if (!catalogue_ || now_ns() > read_ns_ + second_ns) {
+            catalogue_.emplace(*desk.lab, desk.folder);
+            read_ns_ = now_ns();
+        }
+        for (const std::string& problem : catalogue_->problems()) look::notice(problem, look::warning);
+        return names_of(catalogue_->of(desk.lab->experiment(type)));
+    }
+
     void start(Desk& desk, const std::shared_ptr<const Study>& study, const Planner& planner) {
         const double people = trim(people_).empty() ? planner.participants : to_number(people_).value_or(missing);
         if (!(people >= 2 && people <= 1e6) || people != std::round(people))
             refuse("the number of simulated people must be a whole number from 2 to 1000000");
-        PlanOptions options{{static_cast<int>(people), words_in(model_), words_in(parameters_)}, task_};
+        PlanOptions options{{static_cast<int>(people), model_.empty() ? Names() : Names{model_}, words_in(parameters_)},
+                            task_};
+        options.folder = desk.folder;
         if (planner.plan == power) options.versus = words_in(versus_);
         desk.message.clear();
         desk.job.start(planner.title, [this, study, options, &planner, lab = desk.lab](const Work& work) {
@@ -70,6 +82,8 @@ private:
     }
 
     int study_revision_ = 0;
+    std::optional<Catalogue> catalogue_;
+    Nanoseconds read_ns_ = 0;
     std::string task_;
     std::string model_;
     std::string parameters_;

@@ -102,13 +102,13 @@ private:
         formats.emplace_back("figures and tables");
         ImGui::BeginDisabled(!idle || desk.sessions.empty());
         if (std::string format; look::choice("##export", format, formats, look::px(180), "Export…")) {
-            desk.change_data(
-                "Exporting", [format, kind = desk.kind](const Lab& lab, const Path& folder, const Work& work) {
-                    const Path out = unused(folder, "export-" + format.substr(0, format.find(' ')));
-                    const Product product = named<Product>(format).value_or(Product::exhibits);
-                    write_output(lab, folder, {product, out, {.kind = kind}, ReportOptions().models}, work);
-                    return "Exported to " + out.string();
-                });
+            desk.change_data("Exporting",
+                             [format, kind = desk.kind](const Lab& lab, const Path& folder, const Work& work) {
+                                 const Path out = unused(folder, "export-" + format.substr(0, format.find(' ')));
+                                 const Product product = named<Product>(format).value_or(Product::exhibits);
+                                 write_output(lab, folder, {product, out, {.kind = kind}}, work);
+                                 return "Exported to " + out.string();
+                             });
         }
         ImGui::EndDisabled();
         ImGui::SameLine();

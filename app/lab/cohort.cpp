@@ -27,22 +27,29 @@ std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const
         refuse("the study has no task {}. {}", options.task, suggest(options.task, names));
     std::vector<PlannedTask> tasks;
     std::vector<const Experiment*> experiments;
-    std::vector<ModelInfo> used;
+    const auto catalogue = std::make_shared<const Catalogue>(lab, options.folder, options.models);
+    Names known;
     for (std::size_t index = 0; index < study.tasks.size(); ++index) {
         if (!options.task.empty() && names[index] != options.task) continue;
         const Experiment* experiment = experiments.emplace_back(&lab.experiment(study.tasks[index].type));
-        PlannedTask task{study, experiment, models_for(*experiment, options.models)};
+        Models models = catalogue->chosen(*experiment, options.models);
+        // A simulated trial has no further columns, so such a model is tried only to say so, when it is named.
+        if (options.models.empty() || index_of(options.models, "all") >= 0)
+            std::erase_if(models, [](const ModelInfo& model) { return !model.columns.empty(); });
+        for (const ModelInfo& model : models) {
+            if (!model.columns.empty())
+                refuse("{} reads data.{}, which a simulated trial does not have", model.name, model.columns[0]);
+        }
+        PlannedTask task{study, experiment, catalogue, names_of(models)};
         task.study.tasks = {study.tasks[index]};
         for (Condition& condition : task.study.conditions) condition.tasks = {condition.tasks[index]};
-        std::ranges::copy_if(experiment->models(), std::back_inserter(used),
-                             [&](const ModelInfo& model) { return index_of(task.models, model.name) >= 0; });
+        add_missing(known, parameter_names(models));
         if (!task.models.empty()) tasks.push_back(std::move(task));
     }
-    check_models(experiments, options.models);
+    catalogue->check(experiments, options.models);
     if (tasks.empty())
         refuse("planning needs a model, and there is none of {}",
                options.task.empty() ? join(names, " or ") : options.task);
-    const Names known = parameter_names(used);
     for (const Names& flags : {options.parameters, options.versus}) {
         for (const std::string& flag : flags) {
             if (index_of(known, parameter_named(flag)) < 0)
@@ -53,13 +60,18 @@ std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const
     return tasks;
 }
 
+Models definitions(const PlannedTask& task, const Names& models) {
+    return task.catalogue->chosen(*task.experiment, models);
+}
+
 void for_each_model(const PlannedTask& task, const PlanOptions& options, Names& notes,
                     const std::function<void(const std::string&)>& job) {
+    add_missing(notes, task.catalogue->problems());
     for (const std::string& model : task.models) {
         try {
             job(model);
         } catch (const CannotPlay& error) {
-            if (index_of(options.models, model) >= 0) throw;
+            if (!options.models.empty() && index_of(options.models, "all") < 0) throw;
             notes.emplace_back(error.what());
         }
     }
@@ -71,16 +83,16 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
     const Experiment& experiment = *task.experiment;
     SimulationOptions own = options;
     own.models = {model};
-    const std::vector<ModelInfo> models = experiment.models();
-    std::erase_if(own.parameters, [&](const std::string& flag) {
-        return index_of(std::ranges::find(models, model, &ModelInfo::name)->parameters, parameter_named(flag)) < 0;
-    });
-    const Population population(lab, study, own, work);
+    const Names parameters = definitions(task, {model})[0].parameters;
+    std::erase_if(own.parameters,
+                  [&](const std::string& flag) { return index_of(parameters, parameter_named(flag)) < 0; });
+    const Population population(lab, study, *task.catalogue, own, work);
 
     const Names columns = experiment.type.analysed_columns();
     std::vector<int> sources;
     for (const std::string& column : columns) sources.push_back(index_of(names_of(experiment.type.columns), column));
     Cohort cohort{{&experiment, study.tasks[0].name, false, {}, {}, Table(columns)}};
+    cohort.data.models = definitions(task, task.models);
     for (const std::string& condition : conditions) cohort.data.conditions.push_back({condition});
     const auto groups = static_cast<int>(conditions.size());
     const int total = options.participants * (matched ? groups : 1);

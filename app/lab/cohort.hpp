@@ -16,9 +16,12 @@ struct Cohort {
 struct PlannedTask {
     Study study;
     const Experiment* experiment;
+    std::shared_ptr<const Catalogue> catalogue;
     Names models;
 };
 std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options);
+
+Models definitions(const PlannedTask& task, const Names& models);
 
 // Calls `job` for each of the task's models. A default one that cannot play, as matching cannot with losses, is only
 // noted.

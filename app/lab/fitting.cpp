@@ -2,23 +2,25 @@
 
 #include <algorithm>
 
+#include "app/lab/catalogue.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "engine/core/error.hpp"
+#include "engine/store/attempts.hpp"
 #include "engine/store/fits.hpp"
 
 namespace stakes {
 namespace {
 
 // If the fit of everyone fails, each is fitted alone, so that one person's failure does not cost the rest.
-Fits fit_each(Dataset& data, const Names& models, const Work& work) {
+Fits fit_each(Dataset& data, const Models& models, const Work& work) {
     try {
         return data.experiment->fitting->fit(data, models, work);
     } catch (const std::runtime_error& error) {
         Fits fits;
         if (data.people.size() == 1) {
             fits.emplace_back();
-            for (const std::string& model : models)
-                fits[0].push_back({.model = model, .outcome = Fit::Outcome::failed, .reason = error.what()});
+            for (const ModelInfo& model : models)
+                fits[0].push_back({.model = model.name, .outcome = Fit::Outcome::failed, .reason = error.what()});
         }
         for (std::size_t person = 0; person < data.people.size() && data.people.size() > 1; ++person) {
             const Narrowed alone(data, {&person, 1});
@@ -28,62 +30,103 @@ Fits fit_each(Dataset& data, const Names& models, const Work& work) {
     }
 }
 
-void set_aside(Selection& selection, const Dataset& data, const Fits& fits) {
-    for (std::size_t person = 0; person < fits.size(); ++person) {
-        const Session& session = selection.session(data.people[person].session);
-        for (const Fit& fit : fits[person]) {
+void set_aside(Selection& selection, const Dataset& data, const Models& models, const Fits& fits) {
+    for (std::size_t at = 0; at < models.size(); ++at) {
+        const std::string version = models[at].version();
+        for (std::size_t person = 0; person < fits.size(); ++person) {
+            const Session& session = selection.session(data.people[person].session);
+            const Fit& fit = fits[person][at];
             if (session.status == status::complete && fit.outcome != Fit::Outcome::failed)
-                selection.unstored_fits.push_back({session.id, data.task, fit});
+                selection.unstored_fits.push_back({session.id, data.task, version, fit});
         }
     }
 }
 
-Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Names& models, const Work& work) {
+Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Work& work) {
+    const Names names = names_of(data.models);
     std::map<std::int64_t, std::vector<Fit>> stored;
     if (store != nullptr)
-        stored = load_fits(*store, data.task, data.people.front().session, data.people.back().session);
-    Fits fits(data.people.size(), std::vector<Fit>(models.size()));
+        stored = load_fits(*store, data.task, data.models, data.people.front().session, data.people.back().session);
+    Fits fits(data.people.size(), std::vector<Fit>(names.size()));
     std::map<Names, std::vector<std::size_t>> lacking;
     for (std::size_t person = 0; person < fits.size(); ++person) {
         const std::vector<Fit>& own = stored[data.people[person].session];
         Names wanted;
-        for (std::size_t at = 0; at < models.size(); ++at) {
-            const auto found = std::ranges::find(own, models[at], &Fit::model);
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            const auto found = std::ranges::find(own, names[at], &Fit::model);
             if (found != own.end()) fits[person][at] = *found;
-            if (found == own.end()) wanted.push_back(models[at]);
+            if (found == own.end()) wanted.push_back(names[at]);
         }
         if (!wanted.empty()) lacking[wanted].push_back(person);
     }
     for (const auto& [wanted, people] : lacking) {
+        Models models;
+        for (const std::string& name : wanted) models.push_back(data.model(name));
         const Narrowed narrowed(data, people);
-        Fits fresh = fit_each(data, wanted, work);
-        if (store != nullptr) set_aside(selection, data, fresh);
+        Fits fresh = fit_each(data, models, work);
+        if (store != nullptr) set_aside(selection, data, models, fresh);
         for (std::size_t at = 0; at < people.size(); ++at) {
-            for (Fit& fit : fresh[at]) fits[people[at]][index_of(models, fit.model)] = std::move(fit);
+            for (Fit& fit : fresh[at]) fits[people[at]][index_of(names, fit.model)] = std::move(fit);
         }
     }
     return fits;
 }
 
-}  // namespace
-
-void keep_modelled(Selection& selection, const Names& models) {
-    if (selection.datasets.empty())
-        refuse("there are no finished trials to analyse. {}", join(selection.notes_and_remarks(), " "));
-    std::vector<const Experiment*> experiments;
-    for (const Dataset& data : selection.datasets) experiments.push_back(data.experiment);
-    check_models(experiments, models);
-    const bool any_will_do = models.empty() || index_of(models, "all") >= 0;
-    std::erase_if(selection.datasets,
-                  [&](const Dataset& data) { return !any_will_do && models_for(*data.experiment, models).empty(); });
+void load_data_columns(Store& store, Dataset& data) {
+    const TaskType& type = data.experiment->type;
+    data.all_columns.clear();
+    for (const ColumnSpec& column : numbering_columns() + type.columns) {
+        if (column.type != Type::text) data.all_columns.emplace_back(column.name);
+    }
+    Names wanted;
+    for (const ModelInfo& model : data.models) add_missing(wanted, model.columns);
+    std::erase_if(wanted, [&](const std::string& name) { return index_of(data.all_columns, name) < 0; });
+    if (wanted.empty()) return;
+    Table found(wanted);
+    const std::string query = trials_query(type.name, wanted);
+    for (const Person& person : data.people) {
+        Table own(wanted);
+        store.database().append(own, query, {person.session, data.task_in_design});
+        // A running session may have gone on since its trials were read.
+        for (std::size_t row = 0; row < person.count; ++row) found.add(row < own.rows() ? own.row(row) : Row());
+    }
+    for (Column& column : found.columns) {
+        column.name = data_column(column.name);
+        data.trials.put(std::move(column));
+    }
 }
 
-std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names& models, const Work& work) {
-    keep_modelled(selection, models);
+}  // namespace
+
+void choose_models(const Lab& lab, Selection& selection, Store* store, const Names& named, ModelInfo::Use use) {
+    if (selection.datasets.empty())
+        refuse("there are no finished trials to analyse. {}", join(selection.notes_and_remarks(), " "));
+    const Catalogue catalogue(lab, selection.study, named);
+    std::vector<const Experiment*> experiments;
+    for (const Dataset& data : selection.datasets) experiments.push_back(data.experiment);
+    catalogue.check(experiments, named);
+    selection.model_problems = catalogue.problems();
+    const bool any_will_do = named.empty() || index_of(named, "all") >= 0;
+    for (Dataset& data : selection.datasets) {
+        data.models = catalogue.chosen(*data.experiment, named, use);
+        if (store != nullptr) load_data_columns(*store, data);
+        // Some mistakes show only on the data.
+        std::erase_if(data.models, [&](const ModelInfo& model) {
+            const std::string mistake = model.built_in ? "" : data.experiment->fitting->mistake_in(model, data);
+            if (!mistake.empty() && !any_will_do) refuse("{}", mistake);
+            if (!mistake.empty()) selection.model_problems.push_back(left_out_for(model.name, mistake));
+            return !mistake.empty();
+        });
+    }
+    std::erase_if(selection.datasets, [&](const Dataset& data) { return !any_will_do && data.models.empty(); });
+}
+
+std::vector<Fits> fit_selection(const Lab& lab, Selection& selection, Store* store, const Names& named,
+                                const Work& work, ModelInfo::Use use) {
+    choose_models(lab, selection, store, named, use);
     std::vector<Fits> fits;
     for (Dataset& data : selection.datasets)
-        fits.push_back(fit_dataset(selection, selection.as_recorded ? store : nullptr, data,
-                                   models_for(*data.experiment, models), work));
+        fits.push_back(fit_dataset(selection, selection.as_recorded ? store : nullptr, data, work));
     return fits;
 }
 
@@ -91,7 +134,7 @@ Names store_fits(Selection& selection, Store& store) {
     const std::vector<FreshFit> fits = std::exchange(selection.unstored_fits, {});
     if (fits.empty()) return {};
     return store_if_possible(store, "fits", [&] {
-        for (const FreshFit& each : fits) save_fit(store, each.session, each.task, each.fit);
+        for (const FreshFit& each : fits) save_fit(store, each.session, each.task, each.version, each.fit);
     });
 }
 

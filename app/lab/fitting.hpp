@@ -4,13 +4,16 @@
 
 namespace stakes {
 
-// Drops the datasets that none of `models` is for; a task with no models stays, unless some are named. Throws
-// InputError if there are none to begin with, or a model is unknown.
-void keep_modelled(Selection& selection, const Names& models);
+// Gives each dataset its share of the `named` models, or else those that are used that often, with any further columns
+// that they read. Drops the datasets that none is for; a task with no models stays, unless some are named. Throws
+// InputError if there are no datasets to begin with, or a named model is unknown or has a mistake.
+void choose_models(const Lab& lab, Selection& selection, Store* store, const Names& named,
+                   ModelInfo::Use use = ModelInfo::Use::always);
 
-// Does that, and fits each dataset with its share of `models`. With a store, complete sessions' fits
-// are read from it if they are there, and otherwise wait in the selection.
-std::vector<Fits> fit_selection(Selection& selection, Store* store, const Names& models, const Work& work);
+// Does that, and fits them. With a store, complete sessions' fits are read from it if they are there, and otherwise
+// wait in the selection.
+std::vector<Fits> fit_selection(const Lab& lab, Selection& selection, Store* store, const Names& named,
+                                const Work& work, ModelInfo::Use use = ModelInfo::Use::always);
 
 // Call it once the command can no longer be refused. Returns why not, if they could not be stored.
 Names store_fits(Selection& selection, Store& store);

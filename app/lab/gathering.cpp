@@ -24,6 +24,7 @@ public:
     }
 
     void add(Store& store, const Session& session, const Study& study, std::size_t index) {
+        data_.task_in_design = study.tasks[index].name;
         add_missing(planned_, names_of(study.conditions));
         const std::size_t first = data_.trials.rows();
         store.database().append(data_.trials, query_, {session.id, study.tasks[index].name});

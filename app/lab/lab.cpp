@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/analysis/fit_table.hpp"
 #include "engine/core/error.hpp"
 #include "engine/session/forms.hpp"
 #include "engine/store/safety.hpp"
@@ -52,10 +51,12 @@ Store Lab::open(const Path& folder, Store::Access access) const {
 Store Lab::open_file(const Path& file, Store::Access access) const {
     Schema schema{types_};
     schema.types.push_back(form_type());
-    std::vector<ModelInfo> models;
-    for (const Experiment& experiment : experiments_)
-        std::ranges::move(experiment.models(), std::back_inserter(models));
-    schema.parameters = parameter_names(models);
+    // Any other model's estimates are rows of their own table, so no new name changes the schema.
+    for (const Experiment& experiment : experiments_) {
+        for (const ModelInfo& model : experiment.models()) {
+            if (model.use != ModelInfo::Use::never) add_missing(schema.parameters, model.parameters);
+        }
+    }
     return {file, std::move(schema), access};
 }
 
@@ -67,23 +68,6 @@ Names store_if_possible(Store& store, std::string_view what, const std::function
         return {};
     } catch (const std::runtime_error& error) {
         return {fmt::format("The {} were not stored: {}", what, error.what())};
-    }
-}
-
-Names models_for(const Experiment& experiment, const Names& named) {
-    if (named.empty() && experiment.fitting) return experiment.fitting->default_models();
-    Names all = names_of(experiment.models());
-    if (index_of(named, "all") < 0)
-        std::erase_if(all, [&](const std::string& model) { return index_of(named, model) < 0; });
-    return all;
-}
-
-void check_models(std::span<const Experiment* const> experiments, const Names& named) {
-    Names known{"all"};
-    for (const Experiment* experiment : experiments)
-        std::ranges::move(names_of(experiment->models()), std::back_inserter(known));
-    for (const std::string& model : named) {
-        if (index_of(known, model) < 0) refuse("{} is no model of these tasks. {}", model, suggest(model, known));
     }
 }
 

@@ -33,9 +33,4 @@ private:
 // `what` were not stored, if they were not.
 Names store_if_possible(Store& store, std::string_view what, const std::function<void()>& body);
 
-// The experiment's share of `named`: its defaults if none are named, or all for "all".
-Names models_for(const Experiment& experiment, const Names& named);
-// Throws InputError unless each name is a model of one of the experiments.
-void check_models(std::span<const Experiment* const> experiments, const Names& named);
-
 }  // namespace stakes

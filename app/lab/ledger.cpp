@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/catalogue.hpp"
 #include "engine/core/file_system.hpp"
 #include "engine/store/schema.hpp"
 
@@ -24,6 +25,7 @@ struct LedgerRow {
     bool with_private = false;
     std::string sessions;
     std::string state;
+    int seed = 1;
 
     void describe(RecordVisitor& visitor) {
         visitor.column({"id", "Counts the outputs"}, id);
@@ -40,8 +42,12 @@ struct LedgerRow {
         visitor.column({"with_private", "--private"}, with_private);
         visitor.column({"sessions", "All that there were of the kind"}, sessions);
         visitor.column({"state", "A hash of what it may show of them"}, state);
+        visitor.column({"seed", "--seed"}, seed);
     }
 };
+
+// A ledger that release 0.4 began has none until its next entry.
+bool has_seeds(Database& ledger) { return index_of(ledger.column_names("outputs"), "seed") >= 0; }
 
 std::string state_of(std::span<const Session* const> sessions, bool with_private) {
     std::string shown;
@@ -65,8 +71,12 @@ Written written_of(const LedgerRow& row, const Path& study, const std::map<std::
                       .among = {digests.begin(), digests.end()}},
                      split(row.models, '\n'),
                      {},
-                     row.with_private},
+                     row.with_private,
+                     row.seed},
                     row.made_at};
+    for (std::string& model : written.recipe.models) {
+        if (is_model_file(model)) model = (study / model).string();
+    }
     for (const std::string& digest : split(row.portraits, '\n')) {
         const auto found = by_digest.find(digest);
         if (found != by_digest.end() && !reason_to_leave_out(*found->second, written.recipe.selecting.include))
@@ -161,11 +171,12 @@ std::vector<Written> Ledger::outputs(std::span<const Session> sessions, const st
     for (const Session& session : sessions) by_digest[session.digest()] = &session;
     std::vector<Written> all;
     try {
-        database().each_row(
-            fmt::format("SELECT {} FROM outputs ORDER BY id", sql_names(names_of(columns_of<LedgerRow>()))), {},
-            [&](std::span<const Value> row) {
-                all.push_back(written_of(from_cells<LedgerRow>(row), study_, by_digest, withdrawn));
-            });
+        const std::string columns = sql_names(names_of(columns_of<LedgerRow>()));
+        database().each_row(fmt::format("SELECT {} FROM outputs{} ORDER BY id", columns,
+                                        has_seeds(database()) ? "" : ", (SELECT 1 AS seed)"),
+                            {}, [&](std::span<const Value> row) {
+                                all.push_back(written_of(from_cells<LedgerRow>(row), study_, by_digest, withdrawn));
+                            });
         for (Written& written : all) find_files(written);
     } catch (const std::runtime_error& error) {
         add_missing(
@@ -188,6 +199,11 @@ std::int64_t Ledger::add(const Recipe& recipe, const Selection& selection, std::
         digests.push_back(session.digest());
         if (index_of(recipe.participants, session.participant) >= 0) portraits.push_back(digests.back());
     }
+    Names models = recipe.models;
+    for (std::string& model : models) {
+        if (is_model_file(model))
+            model = stored_name(std::filesystem::weakly_canonical(std::filesystem::absolute(model)));
+    }
     const SelectionOptions& selecting = recipe.selecting;
     Row row;
     append_cells(row, LedgerRow{.study = study_.string(),
@@ -198,13 +214,15 @@ std::int64_t Ledger::add(const Recipe& recipe, const Selection& selection, std::
                                 .include = join(selecting.include, "\n"),
                                 .task = selecting.task,
                                 .overrides = join(selecting.overrides, "\n"),
-                                .models = join(recipe.models, "\n"),
+                                .models = join(models, "\n"),
                                 .portraits = join(portraits, "\n"),
                                 .with_private = recipe.with_private,
                                 .sessions = join(digests, "\n"),
-                                .state = state_of(sessions, recipe.with_private)});
+                                .state = state_of(sessions, recipe.with_private),
+                                .seed = recipe.seed});
     std::int64_t output = 0;
     database().transaction([&] {
+        if (!has_seeds(database())) database().script("ALTER TABLE outputs ADD COLUMN seed INTEGER DEFAULT 1");
         output = database()
                      .first("INSERT INTO " + insertion("outputs", columns_of<LedgerRow>()) + " RETURNING id", row)
                      .whole();

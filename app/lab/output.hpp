@@ -18,6 +18,7 @@ struct Recipe {
     Names models;
     Names participants;         // who gets a section of the report
     bool with_private = false;  // notes, reasons, booths' names and the sessions left out
+    int seed = 1;               // of pooled draws
 };
 
 struct OutputFile {

@@ -10,6 +10,7 @@ struct PlanOptions : SimulationOptions {
     Names between;     // two conditions, for power; empty compares all
     Names versus;      // a second group's parameters, for power
     Numbers sizes{10, 20, 30, 50, 80, 120, 200};
+    Path folder;  // of the study, for its own models
 };
 
 // Each model's expected behaviour in each condition, with `participants` in each.

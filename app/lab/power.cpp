@@ -20,7 +20,7 @@ struct Measured {
 void measure(const PlannedTask& task, const std::string& model, const Cohort& cohort, const Work& work,
              std::vector<Measured>& measures) {
     const Dataset& data = cohort.data;
-    const Fits fits = task.experiment->fitting->fit(data, {model}, work);
+    const Fits fits = task.experiment->fitting->fit(data, {data.model(model)}, work);
     const Names parameters = cohort.parameters();
     std::vector<Estimates> people;
     for (std::size_t person = 0; person < fits.size(); ++person) {

@@ -125,7 +125,7 @@ Findings recover(const Lab& lab, const Study& study, const PlanOptions& options,
         Recovery recovery(task);
         for_each_model(task, options, findings.headlines, [&](const std::string& model) {
             const Cohort cohort = simulate_cohort(lab, task, model, options, names_of(study.conditions), false, work);
-            recovery.add(model, cohort, task.experiment->fitting->fit(cohort.data, task.models, work),
+            recovery.add(model, cohort, task.experiment->fitting->fit(cohort.data, cohort.data.models, work),
                          findings.headlines);
         });
         findings.sections.push_back(recovery.finish(options.participants));

@@ -55,6 +55,7 @@ const Session& Selection::session(std::int64_t id) const {
 Names Selection::notes_and_remarks() const {
     Names all = notes;
     all.insert(all.end(), remarks.begin(), remarks.end());
+    add_missing(all, model_problems);
     return all;
 }
 
@@ -86,7 +87,9 @@ Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& 
     std::vector<Session> all = options.session != 0 ? std::vector{store.session(options.session)} : store.sessions();
     if (!options.among.empty())
         std::erase_if(all, [&](const Session& each) { return !options.among.contains(each.digest()); });
-    Selection selection{.kind = options.kind, .as_recorded = options.overrides.empty()};
+    const Path folder = Path(store.name()).parent_path();
+    Selection selection{
+        .kind = options.kind, .study = folder.empty() ? "." : folder, .as_recorded = options.overrides.empty()};
     for (const std::string_view kind : {kind::real, kind::pilot, kind::simulated}) {
         if (selection.kind.empty() && std::ranges::count(all, kind, &Session::kind) > 0) selection.kind = kind;
     }

@@ -27,18 +27,21 @@ struct SelectionOptions {
 struct FreshFit {
     std::int64_t session;
     std::string task;
+    std::string version;
     Fit fit;
 };
 
 // The trials that an analysis is to use, and a plain account of those that it is not.
 struct Selection {
     std::string kind;                          // empty for imported files
+    Path study;                                // likewise
     std::vector<Session> sessions;             // all of that kind
     std::map<std::int64_t, LeftOut> left_out;  // by session
     std::map<std::string, Study> designs;
     std::vector<Dataset> datasets;
     Names notes;               // fit to be published
     Names remarks;             // for the experimenter alone, since they name people and reasons
+    Names model_problems;      // mistakes in the study's models, which were left out
     bool as_recorded = false;  // whether fits of it may be stored
     std::vector<FreshFit> unstored_fits;
 

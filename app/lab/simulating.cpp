@@ -31,19 +31,21 @@ void store_member(Store& store, const Study& study, const Population& population
 
 }  // namespace
 
-Population::Population(const Lab& lab, const Study& study, const SimulationOptions& options, const Work& work)
+Population::Population(const Lab& lab, const Study& study, const Catalogue& catalogue, const SimulationOptions& options,
+                       const Work& work)
     : lab_(&lab), study_(&study), seed_(options.seed), work_(work) {
     std::vector<const Experiment*> experiments;
     for (const StudyTask& task : study.tasks) {
         const Experiment& experiment = *experiments.emplace_back(&lab.experiment(task.type));
-        const Names named = options.models.empty() ? Names() : models_for(experiment, options.models);
+        const Models named = options.models.empty() ? Models() : catalogue.chosen(experiment, options.models);
         if (named.size() > 1)
-            refuse("simulated participants follow one model in each task, but {} are all for {}", join(named),
+            refuse("simulated participants follow one model in each task, but {} are all for {}", join(names_of(named)),
                    task.name);
-        const std::string usual = experiment.fitting ? experiment.models()[0].name : "guessing";
-        models_.push_back(named.empty() ? usual : named[0]);
+        models_.push_back(!named.empty()       ? named[0]
+                          : experiment.fitting ? catalogue.of(experiment)[0]
+                                               : ModelInfo{"guessing"});
     }
-    check_models(experiments, options.models);
+    catalogue.check(experiments, options.models);
     for (const std::string& flag : options.parameters) given_.push_back(parse(flag));
     std::ranges::stable_partition(given_, [](const Given& given) { return !given.condition.empty(); });
     // A trial run finds a parameter that nobody has, and makes any agents now, on every thread.
@@ -56,7 +58,7 @@ Population::Population(const Lab& lab, const Study& study, const SimulationOptio
     known.erase(std::unique(known.begin(), known.end()), known.end());
     for (const Given& given : given_) {
         if (index_of(known, given.name) < 0)
-            refuse("--parameter: {} has no parameter {}. {}", join(models_, " or "), given.name,
+            refuse("--parameter: {} has no parameter {}. {}", join(names_of(models_), " or "), given.name,
                    suggest(given.name, known));
     }
 }
@@ -102,7 +104,7 @@ Population::Member Population::play(int number, const Assignment& assignment) co
 void record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work) {
     const Study study = lab.load(folder);
     const FileLock lock = lock_study(folder);
-    const Population population(lab, study, options, work);
+    const Population population(lab, study, Catalogue(lab, folder, options.models), options, work);
     Store store = lab.open(folder, Store::Access::write);
     const std::vector<Session> earlier = store.sessions();
     Balance balance = balance_of(earlier, kind::simulated, booth);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lab/lab.hpp"
+#include "app/lab/catalogue.hpp"
 #include "engine/session/simulation.hpp"
 
 namespace stakes {
@@ -19,7 +19,8 @@ constexpr std::size_t people_at_once = 128;
 class Population {
 public:
     // Throws InputError for a model or parameter that the study's tasks do not have.
-    Population(const Lab& lab, const Study& study, const SimulationOptions& options, const Work& work);
+    Population(const Lab& lab, const Study& study, const Catalogue& catalogue, const SimulationOptions& options,
+               const Work& work);
 
     struct Member {
         std::uint64_t seed = 0;
@@ -29,7 +30,7 @@ public:
 
     // The same number is the same person in any condition. Any thread may call this.
     Member play(int number, const Assignment& assignment) const;
-    const std::string& model(std::size_t task) const { return models_[task]; }
+    const std::string& model(std::size_t task) const { return models_[task].name; }
 
 private:
     struct Given {
@@ -45,7 +46,7 @@ private:
     const Study* study_;
     int seed_;
     Work work_;
-    Names models_;  // by task
+    Models models_;  // by task
     std::vector<Given> given_;
 };
 

@@ -10,6 +10,7 @@ struct FitReport {
 
     Table numbers;  // for --format csv or json
     Report report;
+    OutputFiles files;  // the pooled draws
 };
 
 // For a recipe whose product is `fits` or `pooled`.

@@ -84,6 +84,7 @@ private:
     void section(const Section& section) {
         if (!section.title.empty()) html += fmt::format("<h3>{}</h3>\n", escaped(section.title));
         for (const std::string& paragraph : section.paragraphs) html += fmt::format("<p>{}</p>\n", escaped(paragraph));
+        if (!section.listing.empty()) html += fmt::format("<pre>{}</pre>\n", escaped(section.listing));
         for (const Figure& figure : section.figures) {
             html += fmt::format(
                 "<figure><img alt=\"{0}\" src=\"{1}\">\n<figcaption><b>Figure {2}.</b> {0}</figcaption></figure>\n",

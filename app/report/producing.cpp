@@ -47,7 +47,7 @@ Names write_output(const Lab& lab, const Path& study, const Recipe& recipe, cons
 }
 
 Recipe usual_report(const Path& study, SelectionOptions selecting) {
-    return {Product::report, report_file(study), std::move(selecting), ReportOptions().models};
+    return {Product::report, report_file(study), std::move(selecting)};
 }
 
 }  // namespace stakes

@@ -10,6 +10,9 @@
 namespace stakes {
 namespace {
 
+// Pooling is slow, so a report of more models than this pools only the usual ones and the study's own.
+constexpr std::size_t most_pooled_by_name = 4;
+
 Quality quality_of(const Qualities& sessions, const Dataset& data, const Person& person, const ExclusionRules& rules) {
     return data.imported ? assess(data, person, rules) : sessions.at(person.session);
 }
@@ -17,11 +20,12 @@ Quality quality_of(const Qualities& sessions, const Dataset& data, const Person&
 Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
     Findings findings = data.experiment->reporting->analyse(data, fits, work);
     if (!data.experiment->fitting) return findings;
-    Names pooled = fitted_models(fits);
-    std::erase_if(pooled, [&](const std::string& model) {
-        return index_of(data.experiment->fitting->default_models(), model) < 0;
-    });
-    if (data.people.size() > 1) findings.append(data.experiment->fitting->pool(data, pooled, work));
+    Models pooled;
+    for (const std::string& name : fitted_models(fits)) {
+        if (data.model(name).use == ModelInfo::Use::always || data.models.size() <= most_pooled_by_name)
+            pooled.push_back(data.model(name));
+    }
+    if (data.individuals() > 1) findings.append(data.experiment->fitting->pool(data, pooled, {}, work).findings);
     return findings;
 }
 
@@ -158,7 +162,8 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
     Store* store = material.data();
     const Study study = store != nullptr ? design_for_report(lab, material.study, selection) : Study(lab.types());
     const ExclusionRules& rules = study.exclude;
-    const std::vector<Fits> fits = fit_selection(selection, store, options.models, work);
+    const std::vector<Fits> fits =
+        fit_selection(lab, selection, store, options.models, work, ModelInfo::Use::in_reports);
     for (const std::string& id : options.participants) {
         if (std::ranges::none_of(selection.datasets, [&](const Dataset& data) {
                 return std::ranges::count(data.people, id, &Person::participant) > 0;
@@ -171,6 +176,8 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
         report.notes.emplace_back(trim(counts));
     Chapter quality{"Data quality and timing", "quality"};
     Chapter methods{"Methods"};
+    Chapter models{"Models"};
+    std::set<std::string> described;
     for (std::size_t at = 0; at < fits.size(); ++at) {
         Dataset& data = selection.datasets[at];
         Findings findings = results_of(data, fits[at], work);
@@ -182,8 +189,14 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
         paragraphs.insert(paragraphs.begin(),
                           sample_paragraph(selection, data, qualities, store) + rules_sentence(rules));
         methods.findings.sections.push_back({data.task, std::move(paragraphs)});
+        for (const std::string& name : fitted_models(fits[at])) {
+            Section section = data.experiment->fitting->describe(data.model(name));
+            if (!section.title.empty() && described.insert(name).second)
+                models.findings.sections.push_back(std::move(section));
+        }
     }
     report.chapters.insert(report.chapters.end(), {std::move(quality), std::move(methods)});
+    if (!described.empty()) report.chapters.push_back(std::move(models));
     for (std::size_t at = 0; at < fits.size() && options.most_portraits > 0; ++at) {
         const Dataset& data = selection.datasets[at];
         if (data.experiment->fitting) report.chapters.push_back(portraits(data, fits[at], options, work));

@@ -23,7 +23,7 @@ struct Report {
 };
 
 struct ReportOptions {
-    Names models{"all"};
+    Names models;        // empty takes all but those made for another task
     Names participants;  // who gets a section; empty takes the first `most_portraits`
     std::size_t most_portraits = 100;
 };

@@ -12,6 +12,9 @@ namespace stakes {
 
 struct Experiment;
 
+// Where `Dataset::trials` has a column of its source that a model asked for.
+inline std::string data_column(std::string_view name) { return "data." + std::string(name); }
+
 // A condition, as one version of the design had it. Versions whose settings differ are never pooled.
 struct ConditionVersion {
     std::string name;
@@ -42,12 +45,16 @@ struct Dataset {
     std::vector<ConditionVersion> conditions;
     std::vector<Person> people;
     Table trials;
+    std::string task_in_design;  // `task` differs if its name once stood for another type of task
+    Models models;               // those being fitted to it
+    Names all_columns;           // of its source, whether or not `trials` has them
 
     Sample numbers(const Person& person, std::string_view column) const;  // all NaN if there is no such column
     // One value for each person, sorted into conditions.
     std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
     std::size_t individuals() const;  // someone in two conditions, or on two visits, counts once
 
+    const ModelInfo& model(std::string_view name) const;
     const Person* anyone_in(int condition) const;  // the first, or null
     std::string condition_label(std::size_t condition) const { return conditions[condition].label(); }
     Names condition_labels() const;

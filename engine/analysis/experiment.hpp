@@ -28,7 +28,7 @@ struct Experiment {
     std::shared_ptr<const Reporting> reporting = std::make_shared<Reporting>();
     std::vector<TaskCommand::Entry> commands;
 
-    std::vector<ModelInfo> models() const { return fitting ? fitting->models() : std::vector<ModelInfo>(); }
+    Models models() const { return fitting ? fitting->models() : Models(); }
 };
 
 }  // namespace stakes

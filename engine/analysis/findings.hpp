@@ -17,6 +17,7 @@ struct Section {
     Names paragraphs;
     std::vector<Figure> figures;
     std::vector<Exhibit> tables;
+    std::string listing;  // shown after the paragraphs, line by line
 };
 
 // What an analysis says, as plain data. The command line, the report and the console each show the same.

@@ -75,6 +75,7 @@ public:
     Import run(const Names& overrides) {
         import_.overrides = overrides;
         import_.unused = read_->unused;
+        import_.data.all_columns = read_->all_columns;
         describe_columns();
         std::vector<Rows> people = by_participant();
         visits_ = &cells_["visit"];

@@ -17,6 +17,10 @@ struct Role {
     bool decisive = false;  // two candidates for it are an ambiguity, and not a matter of preference
     bool response = false;  // a row without it is no trial, and --missing may name a number for that
     bool exported = false;  // found unasked only in Stakes's own exports, since other labs use the name otherwise
+    // It stands for the columns NAME_1, NAME_2 and so on, which --column NAMEs=A,B also names.
+    bool numbered = false;
+
+    std::string flag_name() const { return numbered ? name + 's' : name; }
 };
 
 struct ImportOptions {
@@ -26,6 +30,7 @@ struct ImportOptions {
     std::string encoding = "UTF-8";
     std::string decimal;  // "point" or "comma", where numbers could be read either way
     std::map<std::string, Numbers> task_flags;
+    Names data_columns;  // that models ask for
 
     Numbers given(const std::string& flag) const;  // empty if it was not
 };

@@ -88,6 +88,41 @@ struct OpenFile {
     }
 };
 
+// The flags, with `--column options=a,b` spelt out as option_1=a and option_2=b.
+ImportOptions with_lists_spelt_out(ImportOptions options, std::span<const Role> roles) {
+    for (const std::string& flag : Names(options.columns)) {
+        const auto [name, columns] = split_flag(flag, "--column ROLE=NAME");
+        const auto is_named_role = [&, &wanted = name](const Role& role) { return role.flag_name() == wanted; };
+        const auto role = std::ranges::find_if(roles, is_named_role);
+        if (role == roles.end()) {
+            Names known;
+            for (const Role& each : roles) add_missing(known, {each.flag_name()});
+            refuse("--column: there is no role {}. {}", name, suggest(name, known));
+        }
+        for (int number = 0; const std::string& column : role->numbered ? split(columns, ',') : Names())
+            options.columns.push_back(fmt::format("{}_{}={}", role->name, ++number, column));
+    }
+    return options;
+}
+
+// Each numbered role gets a role of its own for every number that this file or a flag has.
+void add_numbered_roles(TrialFiles& read, const OpenFile& file, const ImportOptions& options) {
+    for (const Role& role : read.experiment->importing->roles()) {
+        if (!role.numbered) continue;
+        const bool named = is_named(options, role.flag_name());
+        for (std::size_t number = 0; number <= file.bare_names.size(); ++number) {
+            const std::string name = fmt::format("{}_{}", role.name, number);
+            const bool present =
+                named ? is_named(options, name) : index_of(file.bare_names, role.name + std::to_string(number)) >= 0;
+            if (!present && number > 0) break;
+            if (!present || std::ranges::count(read.roles, name, &Role::name) > 0) continue;
+            read.rows.columns.insert(read.rows.columns.begin() + std::ssize(read.roles), Column(name));
+            read.roles.push_back({name, {}, role.holds});
+            read.headers.emplace_back();
+        }
+    }
+}
+
 class Filter {
 public:
     Filter(const OpenFile& file, const Names& flags) {
@@ -242,15 +277,11 @@ bool is_named(const ImportOptions& options, std::string_view role) {
 }
 
 std::vector<TrialFiles> read_trial_files(std::span<const Path> files, std::span<const Experiment* const> experiments,
-                                         const ImportOptions& options) {
+                                         const ImportOptions& given) {
     std::vector<Role> every_role;
     for (const Experiment* experiment : experiments)
         std::ranges::move(all_roles(*experiment), std::back_inserter(every_role));
-    for (const std::string& flag : options.columns) {
-        const std::string role = split_flag(flag, "--column ROLE=NAME").first;
-        if (index_of(names_of(every_role), role) < 0)
-            refuse("--column: there is no role {}. {}", role, suggest(role, names_of(every_role)));
-    }
+    const ImportOptions options = with_lists_spelt_out(given, every_role);
     std::map<std::string, int> stems;
     for (const Path& path : files) ++stems[path.stem().string()];
 
@@ -260,11 +291,15 @@ std::vector<TrialFiles> read_trial_files(std::span<const Path> files, std::span<
         const Experiment* experiment = experiment_of(file, experiments, options);
         auto read = std::ranges::find(sorted, experiment, &TrialFiles::experiment);
         if (read == sorted.end()) {
-            const std::vector<Role> roles = all_roles(*experiment);
+            std::vector<Role> roles = all_roles(*experiment);
+            std::erase_if(roles, [](const Role& role) { return role.numbered; });
+            for (const std::string& column : options.data_columns) roles.push_back({data_column(column), {column}});
             Names columns = names_of(roles);
             columns.insert(columns.end(), {"file", "line"});
             read = sorted.insert(sorted.end(), {experiment, roles, {}, Table(columns), Names(roles.size())});
+            read->all_columns = file.header.names;
         }
+        add_numbered_roles(*read, file, options);
         const std::string stem = path.stem().string();
         append_rows(*read, file, stems[stem] == 1 ? stem : (path.parent_path() / stem).string(), options);
     }

@@ -11,8 +11,9 @@ struct TrialFiles {
     std::vector<Role> roles;
     Names files;
     Table rows;
-    Names headers;  // by role: the column that it was read from, or empty
-    Names unused;   // the first file's other columns
+    Names headers;      // by role: the column that it was read from, or empty
+    Names unused;       // the first file's other columns
+    Names all_columns;  // of the first file
     bool semicolons = false;
     std::size_t filtered = 0;
 

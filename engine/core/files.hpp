@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stakes {
 
@@ -37,5 +38,6 @@ std::string file_uri(const Path& file);
 
 // A file of assets/, built into the program.
 std::string_view asset(std::string_view name);
+std::vector<std::string> assets_in(std::string_view folder);
 
 }  // namespace stakes

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/hash.hpp"
 #include "engine/model/distributions.hpp"
 
 namespace stakes {
@@ -46,6 +47,10 @@ Estimate within_bounds(Estimate estimate, double least, double most) {
         estimate.state = Estimate::State::at_upper_bound;
     }
     return estimate;
+}
+
+std::string ModelInfo::version() const {
+    return std::string(fitting_version()) + (text.empty() ? "" : '.' + fingerprint(text));
 }
 
 double Fit::finding(std::string_view parameter) const {

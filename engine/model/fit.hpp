@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "engine/core/strings.hpp"
@@ -42,11 +43,29 @@ using Estimates = std::vector<Estimate>;
 const Estimate* find_estimate(std::span<const Estimate> estimates, std::string_view name);
 double value_of(std::span<const Estimate> estimates, std::string_view name);  // NaN if absent
 
+namespace formula {
+struct Model;
+}
+
 struct ModelInfo {
+    // When it is fitted without being named. Each takes in the one before.
+    enum class Use { always, in_reports, never };
+
     std::string name;
     std::string help;
     Names parameters;
+    Use use = Use::always;
+    // The rest is for a model that a file defines.
+    std::shared_ptr<const formula::Model> formulas;
+    std::string text;
+    Names columns;  // of the data, beyond the task's own
+    bool built_in = true;
+
+    // What a stored fit must have been made by.
+    std::string version() const;
 };
+
+using Models = std::vector<ModelInfo>;
 
 // The release and a hash of the code that fits. Every cache is keyed by it, so that a corrected model never leaves its
 // old fits or tables in use.

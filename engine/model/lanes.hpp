@@ -1,16 +1,13 @@
 #pragma once
 
-#include <cmath>
 #include <cstddef>
-#include <cstdint>
 
 namespace stakes {
 
-// Sixteen floats that behave as one number, for a model at sixteen parameter values or on sixteen trials.
+// Sixteen floats that behave as one number, for a model on sixteen trials.
 struct alignas(64) Lanes {
     static constexpr std::size_t count = 16;
     using Floats = float __attribute__((vector_size(count * sizeof(float))));
-    using Bits = std::int32_t __attribute__((vector_size(count * sizeof(float))));
 
     Floats each{};
 
@@ -28,12 +25,6 @@ struct alignas(64) Lanes {
     Lanes& operator+=(const Lanes& other) { return *this = *this + other; }
     Lanes& operator-=(const Lanes& other) { return *this = *this - other; }
     Lanes& operator*=(const Lanes& other) { return *this = *this * other; }
-
-    friend Lanes abs(const Lanes& a) { return reinterpret_cast<Floats>(reinterpret_cast<Bits>(a.each) & INT32_MAX); }
-    friend Lanes log(Lanes a) {
-        for (std::size_t lane = 0; lane < count; ++lane) a.each[lane] = std::log(a.each[lane]);
-        return a;
-    }
 };
 
 }  // namespace stakes

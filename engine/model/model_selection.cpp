@@ -109,4 +109,19 @@ ModelSelection select_models(std::span<const Sample> log_evidence) {
     return result;
 }
 
+Lead lead_of(std::span<const Sample> log_evidence, std::size_t model, std::optional<std::size_t> other) {
+    Sample each;
+    for (const Sample& person : log_evidence) each.push_back(person[model] - (other ? person[*other] : 0));
+    const auto people = static_cast<double>(each.size());
+    return {sum(each), summarise(each).sd * std::sqrt(people), t_critical(people - 1)};
+}
+
+std::vector<std::size_t> by_prediction(std::span<const Sample> log_evidence) {
+    std::vector<std::size_t> order(log_evidence[0].size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t model) { return lead_of(log_evidence, model).total; });
+    return order;
+}
+
 }  // namespace stakes

@@ -12,7 +12,8 @@ constexpr ColumnSpec task_column{"task", "The task's name in the design"};
 void FitRecord::describe(RecordVisitor& visitor) {
     visitor.column(task_column, task);
     visitor.column({"model", "The model's name"}, fit.model);
-    visitor.column({"version", "The release, and a hash of the code that made the fit"}, version);
+    visitor.column({"version", "The release, and hashes of the code and of any model's file that made the fit"},
+                   version);
     visitor.column({"trials", "Those that were fitted"}, fit.trials);
     visitor.column({"free_parameters", "As AIC and BIC count them"}, fit.free_parameters);
     visitor.column({"log_likelihood", "At its maximum"}, fit.log_likelihood);
@@ -42,7 +43,7 @@ void SimulatedParameter::describe(RecordVisitor& visitor) {
     visitor.column({"value", "The true value of a simulated participant's parameter"}, value);
 }
 
-void save_fit(Store& store, std::int64_t session, const std::string& task, const Fit& fit) {
+void save_fit(Store& store, std::int64_t session, const std::string& task, const std::string& version, const Fit& fit) {
     Database& database = store.database();
     database.execute("DELETE FROM fit_estimates WHERE session = ? AND task = ? AND model = ?",
                      {session, task, fit.model});
@@ -52,15 +53,16 @@ void save_fit(Store& store, std::int64_t session, const std::string& task, const
         save_row(database, session, EstimateRecord{task, fit.model, ++number, estimate});
         if (!estimate.determined()) undetermined.push_back(estimate.name);
     }
-    save_row(database, session,
-             FitRecord{task, std::string(fitting_version()), fit, fit.note(), join(undetermined, ",")});
+    save_row(database, session, FitRecord{task, version, fit, fit.note(), join(undetermined, ",")});
 }
 
-std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task, std::int64_t first,
-                                                   std::int64_t last) {
+std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task, const Models& models,
+                                                   std::int64_t first, std::int64_t last) {
     std::map<std::int64_t, std::vector<Fit>> fits;
+    std::map<std::string, std::string> versions;
+    for (const ModelInfo& model : models) versions[model.name] = model.version();
     const auto take_fit = [&](std::int64_t session, FitRecord record) {
-        fits[session].push_back(std::move(record.fit));
+        if (record.version == versions[record.fit.model]) fits[session].push_back(std::move(record.fit));
     };
     const auto take_estimate = [&](std::int64_t session, EstimateRecord record) {
         std::vector<Fit>& own = fits[session];
@@ -69,8 +71,7 @@ std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::stri
     };
     // From one snapshot, or a fit could be stored between the two queries.
     store.database().reading([&] {
-        each_row<FitRecord>(store.database(), "session BETWEEN ? AND ? AND task = ? AND version = ?",
-                            {first, last, task, fitting_version()}, take_fit);
+        each_row<FitRecord>(store.database(), "session BETWEEN ? AND ? AND task = ?", {first, last, task}, take_fit);
         if (fits.empty()) return;
         each_row<EstimateRecord>(store.database(), "session BETWEEN ? AND ? AND task = ?", {first, last, task},
                                  take_estimate);

@@ -45,11 +45,11 @@ struct SimulatedParameter {
 };
 
 // Call it within Store::write().
-void save_fit(Store& store, std::int64_t session, const std::string& task, const Fit& fit);
+void save_fit(Store& store, std::int64_t session, const std::string& task, const std::string& version, const Fit& fit);
 
-// By session, for the sessions from `first` to `last`. Fits are derived data, so only those that this
-// fitting_version() made are returned.
-std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task, std::int64_t first,
-                                                   std::int64_t last);
+// By session, for the sessions from `first` to `last`. Fits are derived data, so only those that the present version of
+// one of `models` made are returned.
+std::map<std::int64_t, std::vector<Fit>> load_fits(Store& store, const std::string& task, const Models& models,
+                                                   std::int64_t first, std::int64_t last);
 
 }  // namespace stakes

@@ -36,7 +36,7 @@ std::string attempts_table(std::string_view type);
 // Everything in data.sqlite, as it follows from the records. docs/data.md explains each table.
 struct Schema {
     std::vector<TaskType> types;
-    Names parameters;  // of all models
+    Names parameters;  // that the fits view has columns for
 
     std::vector<TableSpec> tables() const;
     std::vector<ViewSpec> views() const;

@@ -188,8 +188,8 @@ toml::table parse_toml(std::string_view text, std::string_view file) {
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        refuse("{}:{}: {}. Text needs straight quotes, and numbers a decimal point.", file, error.source().begin.line,
-               error.description());
+        refuse("{}:{}:{}: {}. Text needs straight quotes, and numbers a decimal point.", file,
+               error.source().begin.line, error.source().begin.column, error.description());
     }
 }
 

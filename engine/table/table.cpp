@@ -71,6 +71,11 @@ Row Table::row(std::size_t index) const {
     return cells;
 }
 
+void Table::put(Column column) {
+    std::erase_if(columns, [&](const Column& old) { return old.name == column.name; });
+    columns.push_back(std::move(column));
+}
+
 void Table::add(const Row& row) {
     if (row.size() > columns.size()) fail("a row of {} cells does not fit {} columns", row.size(), columns.size());
     for (std::size_t at = 0; at < row.size(); ++at) columns[at].add(row[at]);

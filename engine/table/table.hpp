@@ -60,6 +60,8 @@ public:
     const Column& operator[](std::string_view name) const;
     Row row(std::size_t index) const;
 
+    // In place of any column of that name.
+    void put(Column column);
     // A short row is filled up with empty cells.
     void add(const Row& row);
 };

@@ -1,6 +1,6 @@
 #include "engine/analysis/experiment.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
-#include "experiments/bandit/fitting/maximum.hpp"
+#include "experiments/bandit/fitting/models.hpp"
 #include "experiments/bandit/importing.hpp"
 #include "experiments/bandit/player.hpp"
 #include "experiments/bandit/record.hpp"
@@ -13,32 +13,34 @@ constexpr int stimulus_version = 1;
 
 class BanditFitting : public Fitting {
 public:
-    std::vector<ModelInfo> models() const override {
-        std::vector<ModelInfo> infos;
-        for (const LearningModel& model : learning_models()) infos.push_back(model.info());
-        return infos;
+    const Models& models() const override { return learning_models(); }
+
+    std::optional<ModelInfo> read_model(const std::string& name, const std::string& text,
+                                        const std::string& file) const override {
+        return read_learning_model(name, text, file);
     }
 
-    Names default_models() const override { return {"softmax", "matching", "unchosen"}; }
+    std::string mistake_in(const ModelInfo& model, const Dataset& data) const override {
+        return bandit::mistake_in(model, data);
+    }
+    Section describe(const ModelInfo& model) const override { return describe_model(model); }
     Names main_parameters() const override { return {"alpha", "gamma", "beta"}; }
 
-    Fits fit(const Dataset& data, const Names& models, const Work& work) const override {
+    Fits fit(const Dataset& data, const Models& models, const Work& work) const override {
         Fits fits(data.people.size());
-        parallel_for(work, "Fitting learning models", fits.size(), [&](std::size_t person) {
-            const Choices choices = choices_of(data, data.people[person]);
-            for (const std::string& model : models) fits[person].push_back(fit_model(learning_model(model), choices));
-        });
+        parallel_for(work, "Fitting learning models", fits.size(),
+                     [&](std::size_t person) { fits[person] = fit_person(data, data.people[person], models); });
         return fits;
     }
 
-    Estimates draw_person(const Task& design, const std::string& model, const Estimates& given,
+    Estimates draw_person(const Task& design, const ModelInfo& model, const Estimates& given,
                           Random& random) const override {
-        return draw_learner(design_of(design), learning_model(model), given, random);
+        return draw_learner(design_of(design), model, given, random);
     }
 
-    std::unique_ptr<Player> player(const Task& design, const std::string& model, const Estimates& parameters,
+    std::unique_ptr<Player> player(const Task& design, const ModelInfo& model, const Estimates& parameters,
                                    const Random& random, const Work& /*work*/) const override {
-        return make_player(design_of(design), learning_model(model), parameters, random);
+        return make_player(design_of(design), model, parameters, random);
     }
 
     Estimates outcomes(const Dataset& data, const Person& person) const override {
@@ -47,8 +49,9 @@ public:
 
     Limits limits_of(std::string_view outcome) const override { return outcome == "points" ? Limits() : share_limits; }
 
-    Findings pool(const Dataset& data, const Names& models, const Work& work) const override {
-        return pooled(data, models, work);
+    Pooled pool(const Dataset& data, const Models& models, const PoolOptions& options,
+                const Work& work) const override {
+        return pooled(data, models, options, work);
     }
 
     std::vector<Exhibit> regressors(const Dataset& data, const Fits& fits) const override {

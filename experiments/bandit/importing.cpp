@@ -1,44 +1,25 @@
 #include "experiments/bandit/importing.hpp"
 
 #include <algorithm>
-
 #include <map>
 #include <numeric>
 #include <set>
+
 #include "engine/analysis/importing.hpp"
 #include "engine/analysis/trial_files.hpp"
 #include "engine/core/error.hpp"
-#include "experiments/bandit/choices.hpp"
+#include "experiments/bandit/fitting/decks.hpp"
+#include "experiments/bandit/general_trials.hpp"
 
 namespace stakes::bandit {
 namespace {
 
-constexpr int most_decks = 256;
 constexpr const char* range_flag = "--reward-range";
 constexpr const char* decks_flag = "--decks";
 
-void put(Table& table, Column column) {
-    std::erase_if(table.columns, [&](const Column& old) { return old.name == column.name; });
-    table.columns.push_back(std::move(column));
-}
-
-// hBayesDM's files give losses as negative numbers, and others as positive ones.
-void net_gains_and_losses(Import& import) {
-    Table& trials = import.data.trials;
-    if (trials.find("reward") != nullptr || trials.find("gain") == nullptr) return;
-    const Column& gain = trials["gain"];
-    const Column* loss = trials.find("loss");
-    Column reward("reward");
-    for (std::size_t row = 0; row < gain.size(); ++row) {
-        const double lost = loss == nullptr || loss->empty(row) ? missing : std::abs(loss->number(row));
-        reward.add(std::isnan(lost) ? gain.number(row) : (gain.empty(row) ? 0 : gain.number(row)) - lost);
-    }
-    import.notes.emplace_back("Each reward is the gain minus the size of the loss.");
-    put(trials, std::move(reward));
-}
-
 bool decks_are_stated(const Import& import) {
-    return !import.options->given(decks_flag).empty() || import.data.trials.find("decks") != nullptr;
+    return !import.options->given(decks_flag).empty() || import.data.trials.find("decks") != nullptr ||
+           names_options(places_in(import.data.trials));
 }
 
 // Returns the number of trials with a choice.
@@ -62,8 +43,11 @@ std::size_t check_choices(const Import& import) {
     }
     // 0 for no answer, beside decks that count from 1, shows as a choice that never earns anything.
     std::vector<bool> earns(decks.size());
+    std::vector<bool> has_feedback(decks.size());
     for (std::size_t row = 0; row < choice.size(); ++row) {
-        if (!choice.empty(row) && !reward.empty(row) && reward.number(row) != 0) earns[choice.level(row)] = true;
+        if (choice.empty(row) || reward.empty(row)) continue;
+        has_feedback[choice.level(row)] = true;
+        if (reward.number(row) != 0) earns[choice.level(row)] = true;
     }
 
     for (std::size_t deck = 0; deck < decks.size() && decks.size() > 2 && !decks_are_stated(import); ++deck) {
@@ -78,12 +62,13 @@ std::size_t check_choices(const Import& import) {
             "a deck, add --decks {4}.",
             import.place(first_rows[deck]), decks[deck], counts[deck], used, decks.size());
     }
-    for (std::size_t row = 0; row < choice.size(); ++row) {
-        if (choice.empty(row) || !reward.empty(row)) continue;
+    for (std::size_t deck = 0; deck < decks.size() && !decks_are_stated(import); ++deck) {
+        if (has_feedback[deck]) continue;
         refuse(
-            "{}: this trial has the choice {} but no reward. Fill the reward in, or empty the choice if the trial "
-            "was missed. If that choice is the file's code for a missed trial, name it with --missing.",
-            import.place(row), choice.text(row));
+            "{0}: the choice {1} never has a reward. If it is the file's code for a missed trial, add --missing={1}. "
+            "If "
+            "it is a deck whose cards were never shown, add --decks {2}.",
+            import.place(first_rows[deck]), decks[deck], decks.size());
     }
     return used;
 }
@@ -118,7 +103,8 @@ void refuse_running_total(const Import& import) {
     const Column& reward = import.data.trials["reward"];
     bool falls = false;
     bool climbs = false;
-    each_game(import.data, [&](const std::vector<std::size_t>& rows) {
+    each_game(import.data, [&](std::vector<std::size_t> rows) {
+        std::erase_if(rows, [&](std::size_t row) { return reward.empty(row); });
         int rises = 0;
         for (std::size_t at = 1; at < rows.size() && !falls; ++at) {
             falls = reward.number(rows[at]) < reward.number(rows[at - 1]);
@@ -174,12 +160,13 @@ void settle_ranges(Import& import) {
     const Column& reward = data.trials["reward"];
     const Column* stated_least = data.trials.find("reward_min");
     const Column* stated_most = data.trials.find("reward_max");
-    const auto widen = [](Range& range, const Range& other) {
+    const auto widen = [](Limits& range, const Limits& other) {
         range = {std::fmin(range.least, other.least), std::fmax(range.most, other.most)};
     };
     // A stated end is the person's own. Any other is that of the whole condition.
-    std::vector<Range> ranges(data.people.size(), given.empty() ? Range{missing, missing} : Range{given[0], given[1]});
-    std::vector<Range> seen(data.conditions.size(), Range{missing, missing});
+    std::vector<Limits> ranges(data.people.size(),
+                               given.empty() ? Limits{missing, missing} : Limits{given[0], given[1]});
+    std::vector<Limits> seen(data.conditions.size(), Limits{missing, missing});
     for (std::size_t at = 0; at < ranges.size() && given.empty(); ++at) {
         each_draw(data, data.people[at], [&](std::size_t row) {
             widen(ranges[at], {stated_least == nullptr ? missing : stated_least->number(row),
@@ -195,7 +182,7 @@ void settle_ranges(Import& import) {
     std::set<std::tuple<int, double, double>> different;
     for (std::size_t at = 0; at < ranges.size(); ++at) {
         const Person& person = data.people[at];
-        Range& range = ranges[at];
+        Limits& range = ranges[at];
         if (std::isnan(range.least)) range.least = seen[person.condition].least;
         if (std::isnan(range.most)) range.most = seen[person.condition].most;
         each_draw(data, person, [&](std::size_t row) {
@@ -203,7 +190,7 @@ void settle_ranges(Import& import) {
                 refuse("{}: the reward {} lies outside the range {} to {}", import.place(row), reward.number(row),
                        range.least, range.most);
         });
-        if (range.width() >= 0) different.emplace(person.condition, range.least, range.most);
+        if (range.most >= range.least) different.emplace(person.condition, range.least, range.most);
         for (std::size_t left = person.count; left > 0; --left) {
             least.add(range.least);
             most.add(range.most);
@@ -218,8 +205,8 @@ void settle_ranges(Import& import) {
                                        : stated_least != nullptr && stated_most != nullptr
                                            ? "from its columns"
                                            : "from the rewards seen; --reward-range sets another"));
-    put(data.trials, std::move(least));
-    put(data.trials, std::move(most));
+    data.trials.put(std::move(least));
+    data.trials.put(std::move(most));
 }
 
 void settle_decks(Import& import) {
@@ -243,7 +230,7 @@ void settle_decks(Import& import) {
         }
         for (std::size_t left = person.count; left > 0; --left) decks.add(count);
     }
-    put(data.trials, std::move(decks));
+    data.trials.put(std::move(decks));
 }
 
 }  // namespace
@@ -262,7 +249,10 @@ std::vector<Role> file_roles() {
             {"reward_max"},
             {"decks"},
             {"adjusted_reward"},
-            {"optimal"}};
+            {"optimal"},
+            {"forced", {}, Role::Holds::labels},
+            {.name = "option", .holds = Role::Holds::labels, .numbered = true},
+            {.name = "outcome", .numbered = true}};
 }
 
 Options file_flags() {
@@ -277,15 +267,15 @@ Options file_flags() {
 
 void adopt_trials(Import& import) {
     require_role(import, "choice");
-    net_gains_and_losses(import);
+    settle_gains(import);
     require_role(import, "reward");
     const std::size_t used = check_choices(import);
-    Names decks = import.data.trials["choice"].levels();
-    std::ranges::sort(decks);
+    const Names decks = chosen_decks(import.data.trials);
     import.notes.push_back(fmt::format("{} in {}; choices {}; {} used, and {} without a choice skipped.",
                                        counted(import.data.individuals(), "participant"),
                                        counted(import.data.conditions.size(), "condition"), join(decks),
                                        counted(used, "trial"), import.data.trials.rows() - used));
+    settle_kinds_of_trial(import);
     refuse_running_total(import);
     refuse_separate_labels(import);
     check_optimal(import);

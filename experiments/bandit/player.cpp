@@ -1,23 +1,31 @@
 #include "experiments/bandit/player.hpp"
 
 #include "engine/analysis/fitting.hpp"
-#include "engine/core/error.hpp"
-#include "experiments/bandit/fitting/trajectory.hpp"
+#include "engine/formula/unrolling.hpp"
+#include "engine/model/distributions.hpp"
+#include "experiments/bandit/fitting/decks.hpp"
 #include "experiments/bandit/trial.hpp"
 
 namespace stakes::bandit {
 namespace {
 
-Choices setting_of(const Design& design) {
-    return {.decks = design.deck_count(),
-            .range = {design.shown(design.reward_min), design.shown(design.reward_max)},
-            .settings = design.fit};
+using formula::Link;
+
+Limits shown_range(const Design& design) { return {design.shown(design.reward_min), design.shown(design.reward_max)}; }
+
+// The opening, the choice, and then learning from each deck.
+enum : std::size_t { opening, choosing, first_learning };
+
+std::vector<formula::Situation> situations_of(int decks) {
+    std::vector<formula::Situation> all{{.options = decks, .opens = true}, {.options = decks, .scored = true}};
+    for (int deck = 0; deck < decks; ++deck) all.push_back({.options = decks, .learns = true, .chosen = deck});
+    return all;
 }
 
 class BanditPlayer : public Player {
 public:
-    BanditPlayer(Chooser chooser, int decks, const Random& random)
-        : chooser_(std::move(chooser)), decks_(decks), random_(random) {}
+    BanditPlayer(const Design& design, const ModelInfo& model, const Estimates& parameters, const Random& random)
+        : chooser_(design, model, parameters), decks_(design.deck_count()), random_(random) {}
 
     std::optional<Response> respond(const Step& step) override {
         const auto& trial = dynamic_cast<const Trial&>(step);
@@ -33,72 +41,137 @@ private:
     Random random_;
 };
 
+class LearnerDraw {
+public:
+    LearnerDraw(const Design& design, const formula::Model& model, const Estimates& given)
+        : model_(&model),
+          given_(&given),
+          decks_(design.deck_count()),
+          adjusted_(game_numbers({design.reward_min, design.reward_max}, design.fit, missing)),
+          shown_(game_numbers(shown_range(design), design.fit, missing)) {}
+
+    // Parameters that are not given go `towards_max`, from 0 to 1, from a usual value. Returns what is wrong, if
+    // anything.
+    std::string attempt(double towards_max, Random& random) {
+        values.clear();
+        for (const formula::Parameter& parameter : model_->parameters) {
+            const double usual = usual_value(parameter, random.uniform());
+            const Estimate* given = find_estimate(*given_, parameter.name);
+            if (given == nullptr) {
+                const bool bounds_another = std::ranges::any_of(
+                    model_->parameters,
+                    [&](const formula::Parameter& other) { return (other.bounded_by >> values.size() & 1) != 0; });
+                const bool moves = towards_max != 0 && bounds_another;
+                values.push_back(moves
+                                     ? std::lerp(usual, bound(towards_max > 0 ? parameter.max : parameter.min, shown_),
+                                                 std::abs(towards_max))
+                                     : usual);
+                continue;
+            }
+            const double least = bound(parameter.min, shown_);
+            const double most = parameter.link == Link::log ? 1e9 : bound(parameter.max, shown_);
+            if (given->value < least || given->value > most + 1e-12 * std::abs(most))
+                return fmt::format("{} is {}, but must be from {} to {} here", parameter.name, given->value,
+                                   plain(least), plain(most));
+            values.push_back(given->value);
+        }
+        return {};
+    }
+
+    Sample values;
+
+private:
+    double bound(const formula::Written& written, std::span<const double> game) const {
+        return value_of(written, *model_, decks_, game, values);
+    }
+
+    // Unless the file says otherwise, from within 1 of the prior's centre on the link's scale.
+    double usual_value(const formula::Parameter& parameter, double share) const {
+        if (!parameter.usual.empty()) {
+            const double low = bound(parameter.usual[0], adjusted_);
+            const double high = bound(parameter.usual[1], adjusted_);
+            return parameter.link == Link::log && low > 0 ? low * std::pow(high / low, share)
+                                                          : std::lerp(low, high, share);
+        }
+        const double least = bound(parameter.min, adjusted_);
+        const double most = bound(parameter.max, adjusted_);
+        const double linked = parameter.group_mean.centre + 2 * share - 1;
+        if (parameter.link == Link::probit) return std::lerp(least, most, normal_below(linked));
+        return std::fmin(most, std::fmax(least, parameter.link == Link::log ? std::exp(linked) : linked));
+    }
+
+    const formula::Model* model_;
+    const Estimates* given_;
+    int decks_;
+    std::array<double, 3> adjusted_;
+    std::array<double, 3> shown_;
+};
+
 }  // namespace
 
-Estimates draw_learner(const Design& design, const LearningModel& model, const Estimates& given, Random& random) {
-    Choices setting = setting_of(design);
-    setting.settings = {.start = design.fit.start, .start_value = design.fit.start_value};
-    setting.draws.resize(1);
-    const Space space(model, setting);
-    if (const auto obstacle = space.obstacle())
-        throw CannotPlay(fmt::format("{} cannot play this task: {}", model.name, *obstacle));
+Estimates draw_learner(const Design& design, const ModelInfo& model, const Estimates& given, Random& random) {
+    if (!model.columns.empty())
+        throw CannotPlay(
+            fmt::format("{} cannot play this task: it reads data.{}, which a simulated trial does not have", model.name,
+                        model.columns[0]));
+    LearnerDraw draw(design, *model.formulas, given);
+    // A given value may need room from the parameters that bound it, as beta does from alpha.
+    const std::string fault = draw.attempt(0, random);
+    bool fits = fault.empty();
+    for (const double towards_max : {0.25, -0.25, 0.5, -0.5, 0.75, -0.75, 1.0, -1.0})
+        fits = fits || draw.attempt(towards_max, random).empty();
+    if (!fits) refuse("--parameter: {}", fault);
     Estimates drawn;
-    const auto settle = [&](const std::string& name, double usual, double least, double most) {
-        const double value = find_estimate(given, name) != nullptr ? value_of(given, name) : usual;
-        if (value < least || value > most * (1 + 1e-12))
-            refuse("--parameter: {} is {}, but must be from {} to {} here", name, value, plain(least), plain(most));
-        drawn.push_back({name, value});
-    };
-    for (std::size_t index = 0; index < model.parameters.size(); ++index) {
-        const Parameter& parameter = model.parameters[index];
-        const double unit = space.unit(index, drawn.empty() ? 0 : drawn[0].value);
-        double usual = unit * random.uniform(parameter.usual_least, parameter.usual_most);
-        // A given beta needs an alpha at least as large.
-        for (std::size_t later = 1; index == 0 && later < model.parameters.size(); ++later) {
-            if (model.parameters[later].kind != Parameter::Kind::share) continue;
-            usual =
-                std::min(1.0, std::fmax(usual, value_of(given, model.parameters[later].name) / space.unit(later, 1)));
-        }
-        settle(parameter.name, usual, unit * parameter.least, unit * parameter.most);
-    }
-    if (!model.has_gamma()) return drawn;
-    // Up to 10, so that it stays within the fit's bound where rewards are ten times as large.
-    const double strength = 3 * std::pow(10.0 / 3, random.uniform());
-    settle("gamma", model.rule == Rule::matching ? strength / 2 : strength / (design.reward_max - design.reward_min), 0,
-           1e9);
+    for (const double value : draw.values) drawn.push_back({model.parameters[drawn.size()], value});
     return drawn;
 }
 
-Chooser::Chooser(const Design& design, const LearningModel& model, const Estimates& parameters)
-    : model_(&model),
-      setting_(setting_of(design)),
-      preferences_(design.decks.size()),
-      probabilities_(design.decks.size()) {
-    for (std::size_t index = 0; index < model.parameters.size(); ++index)
-        values_[index] = value_of(parameters, model.parameters[index].name);
-    if (model.has_gamma()) gamma_ = value_of(parameters, "gamma") / Space(model, setting_).gamma_per_point();
+Chooser::Chooser(const Design& design, const ModelInfo& model, const Estimates& parameters)
+    : design_(&design),
+      model_(model.formulas),
+      situations_(situations_of(design.deck_count())),
+      tracer_(*model_, situations_, values_of(model, parameters)) {
+    Names sorted = names_of(design.decks);
+    sort_decks(sorted);
+    for (const Deck& deck : design.decks) places_.push_back(index_of(sorted, deck.name));
+    tracer_.step(opening, game_numbers(shown_range(design), design.fit, missing).data());
+}
+
+formula::TracedTrial Chooser::weigh_decks() { return tracer_.step(choosing, trial_numbers(trial_, missing).data()); }
+
+void Chooser::give_up(const formula::Obstacle& obstacle) const {
+    using Kind = formula::Obstacle::Kind;
+    const std::string where = fmt::format("on simulated trial {}", trial_);
+    throw CannotPlay(fmt::format("{} cannot play this task: {}", model_->name,
+                                 obstacle.kind == Kind::unmet_need ? "it needs " + model_->needs[obstacle.need].what
+                                 : obstacle.kind == Kind::not_probabilities ? fault_of(*model_, obstacle, where).what()
+                                                                            : "it is undefined " + where));
 }
 
 int Chooser::choose(Random& random) {
-    for (int deck = 0; learner_ && deck < setting_.decks; ++deck) preferences_[deck] = learner_->preference(deck);
-    choice_probabilities(preferences_, gamma_, Space(*model_, setting_).ratio_unit(), probabilities_, 0);
+    const formula::TracedTrial trial = weigh_decks();
+    if (const auto obstacle = obstacle_in(trial, 0)) give_up(*obstacle);
     double left = random.uniform();
-    for (int deck = 0; deck + 1 < setting_.decks; ++deck) {
-        left -= probabilities_[deck];
+    for (int deck = 0; deck + 1 < std::ssize(places_); ++deck) {
+        left -= trial.probabilities[places_[deck]];
         if (left <= 0) return deck;
     }
-    return setting_.decks - 1;
+    return static_cast<int>(places_.size()) - 1;
 }
 
 void Chooser::learn(int deck, double points) {
-    const double reward = setting_.range.share(points);
-    if (!learner_) learner_ = model_->learner(values_, setting_.game(reward));
-    learner_->learn(deck, reward);
+    // The start value may be the first card, which is known only now.
+    if (trial_ == 1) {
+        tracer_.step(opening, game_numbers(shown_range(*design_), design_->fit, points).data());
+        weigh_decks();
+    }
+    const auto [trial, reward, gain, loss] = trial_numbers(trial_++, points);
+    tracer_.step(first_learning + places_[deck], std::array{trial, reward, gain, loss, points}.data());
 }
 
-std::unique_ptr<Player> make_player(const Design& design, const LearningModel& model, const Estimates& parameters,
+std::unique_ptr<Player> make_player(const Design& design, const ModelInfo& model, const Estimates& parameters,
                                     const Random& random) {
-    return std::make_unique<BanditPlayer>(Chooser(design, model, parameters), design.deck_count(), random);
+    return std::make_unique<BanditPlayer>(design, model, parameters, random);
 }
 
 }  // namespace stakes::bandit

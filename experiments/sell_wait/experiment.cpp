@@ -20,21 +20,21 @@ class SellWaitFitting : public Fitting {
 public:
     explicit SellWaitFitting(SharedLibrary library) : library_(std::move(library)) {}
 
-    std::vector<ModelInfo> models() const override { return models_; }
+    const Models& models() const override { return models_; }
     Names main_parameters() const override { return {"lambda", "sigma_low", "sigma_high"}; }
 
-    Fits fit(const Dataset& data, const Names& models, const Work& work) const override {
-        return fit_people(*library_, data, models, work);
+    Fits fit(const Dataset& data, const Models& models, const Work& work) const override {
+        return fit_people(*library_, data, names_of(models), work);
     }
 
-    Estimates draw_person(const Task& design, const std::string& model, const Estimates& given,
+    Estimates draw_person(const Task& design, const ModelInfo& model, const Estimates& given,
                           Random& random) const override {
-        return draw_trader(design_of(design), *std::ranges::find(models_, model, &ModelInfo::name), given, random);
+        return draw_trader(design_of(design), model, given, random);
     }
 
-    std::unique_ptr<Player> player(const Task& design, const std::string& model, const Estimates& parameters,
+    std::unique_ptr<Player> player(const Task& design, const ModelInfo& model, const Estimates& parameters,
                                    const Random& random, const Work& work) const override {
-        return make_player(design_of(design), family_for(*library_, model, layout_of(design_of(design)), work),
+        return make_player(design_of(design), family_for(*library_, model.name, layout_of(design_of(design)), work),
                            parameters, random);
     }
 
@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    std::vector<ModelInfo> models_ = agent_models();
+    Models models_ = agent_models();
     SharedLibrary library_;
 };
 

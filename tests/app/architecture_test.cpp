@@ -53,7 +53,7 @@ std::map<std::string, std::string> shared_sources() {
 
 TEST_CASE("nothing in app or engine names a task, its columns, models, parameters or flags") {
     // The engine has columns and words of its own by these names.
-    const Names shared{"excluded", "position", "guessing"};
+    const Names shared{"excluded", "position", "guessing", "softmax"};
     Names words{"deck", "sell/wait"};
     Names literals;
     for (const Experiment& experiment : lab().experiments()) {
@@ -75,11 +75,9 @@ TEST_CASE("nothing in app or engine names a task, its columns, models, parameter
 }
 
 TEST_CASE("each header that is slow to compile is included by one library") {
-    const std::map<std::string, std::string> homes{{"<CLI/", "app/cli/"},
-                                                   {"<nlohmann/", "engine/table/"},
-                                                   {"<Eigen/", "engine/model/"},
-                                                   {"<boost/math/", "engine/model/"},
-                                                   {"<toml++/", "engine/study/"}};
+    const std::map<std::string, std::string> homes{{"<CLI/", "app/cli/"},        {"<nlohmann/", "engine/table/"},
+                                                   {"<Eigen/", "engine/model/"}, {"<boost/math/", "engine/model/"},
+                                                   {"<tao/", "engine/formula/"}, {"<toml++/", "engine/study/"}};
     std::map<std::string, std::string> sources = shared_sources();
     for (const auto& entry : std::filesystem::recursive_directory_iterator(STAKES_SOURCE "/experiments")) {
         if (entry.is_regular_file()) sources[entry.path().string()] = contents(entry);

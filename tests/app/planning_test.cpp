@@ -132,8 +132,11 @@ TEST_CASE("pooling lowers the error, covers the truth, and finds the rule that m
     const Study study = preset_study(lab(), "ratio-difference-2");
     const PlannedTask task = planned_tasks(lab(), study, {})[0];
     const Cohort cohort = simulate_cohort(lab(), task, "softmax", {.participants = 200}, {"control"}, true, {});
-    const Fits alone = task.experiment->fitting->fit(cohort.data, {"softmax"}, {});
-    const Table pooled = task.experiment->fitting->pool(cohort.data, {"softmax"}, {}).sections[0].tables.back().table;
+    const Fits alone = task.experiment->fitting->fit(cohort.data, definitions(task, {"softmax"}), {});
+    const Table pooled = task.experiment->fitting->pool(cohort.data, definitions(task, {"softmax"}), {}, {})
+                             .findings.sections[0]
+                             .tables.back()
+                             .table;
     for (const char* name : {"alpha", "gamma"}) {
         double alone_error = 0;
         double pooled_error = 0;
@@ -153,9 +156,11 @@ TEST_CASE("pooling lowers the error, covers the truth, and finds the rule that m
     for (const std::string rule : {"softmax", "matching"}) {
         const Dataset data =
             simulate_cohort(lab(), task, rule, {.participants = 30}, names_of(study.conditions), false, {}).data;
-        CHECK_HAS(task.experiment->fitting->pool(data, {"softmax", "matching"}, {}).headlines.back(), rule + " leads");
+        CHECK_HAS(task.experiment->fitting->pool(data, definitions(task, {"softmax", "matching"}), {}, {})
+                      .findings.headlines.back(),
+                  rule + " leads");
         CHECK_HAS(
-            join(task.experiment->reporting->analyse(data, task.experiment->fitting->fit(data, task.models, {}), {})
+            join(task.experiment->reporting->analyse(data, task.experiment->fitting->fit(data, data.models, {}), {})
                      .headlines),
             rule + " fits better");
     }

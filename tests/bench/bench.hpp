@@ -18,7 +18,12 @@ void kills(const Peers& peers);
 void bandit(const Peers& peers);
 void draws(const Peers& peers);
 void exact(const Peers& peers);
+void own_model(const Peers& peers);
+void best(const Peers& peers);
 void pooled(const Peers& peers);
+void stan(const Peers& peers);
+void calibration(const Peers& peers);
+void comparison(const Peers& peers);
 void solver(const Peers& peers);
 void approximation(const Peers& peers);
 void recovery(const Peers& peers);
@@ -28,6 +33,13 @@ void build(const Peers& peers);
 // Runs stakes, and throws if it fails.
 Ended must(const Names& arguments, const Names& environment = {});
 double median_seconds(const Names& arguments, int runs);
+double median_cpu_seconds(const Names& arguments, int runs);
+// Runs one of the peers' Python programs.
+Ended reference(const Peers& peers, const std::string& program, const Names& arguments);
+// The real data sets of that folder, as the plain tables that those read.
+Names poth_files(const Peers& peers);
+std::string poth_table(const Peers& peers, const Scratch& scratch);
+std::string zorowitz_table(const Peers& peers, const Scratch& scratch);
 double seconds_for(const std::function<void()>& action);
 // The number that follows `label` in a program's output.
 double number_after(const std::string& text, const std::string& label);

@@ -53,7 +53,7 @@ void time_console(const std::string& study, Timings& timings) {
     time("console: one person's fits and figure", [&] {
         Store store = lab().open(study, Store::Access::glance);
         Selection selection = select_sessions(lab(), store, {.session = 7});
-        const Fits fits = fit_selection(selection, &store, {}, {})[1];
+        const Fits fits = fit_selection(lab(), selection, &store, {}, {})[1];
         to_bitmap(portrait_section(selection.datasets[1], selection.datasets[1].people[0], fits[0], {}).figures[0], 860,
                   1);
     });

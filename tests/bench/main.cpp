@@ -18,6 +18,12 @@ double median_seconds(const Names& arguments, int runs) {
     return quantile(times, 0.5);
 }
 
+double median_cpu_seconds(const Names& arguments, int runs) {
+    Sample times(runs);
+    for (double& time : times) time = must(arguments).cpu_seconds;
+    return quantile(times, 0.5);
+}
+
 double seconds_for(const std::function<void()>& action) {
     const Nanoseconds began = now_ns();
     action();
@@ -39,13 +45,25 @@ int main(int count, char** arguments) {
         void (*run)(const bench::Peers&);
         bool by_default;
     };
-    const std::vector<Benchmark> all{{"memory", bench::memory, true},     {"frames", bench::frames, true},
-                                     {"keys", bench::keys, true},         {"launch", bench::launch, true},
-                                     {"bandit", bench::bandit, true},     {"pooled", bench::pooled, true},
-                                     {"solver", bench::solver, true},     {"recovery", bench::recovery, true},
-                                     {"commands", bench::commands, true}, {"approximation", bench::approximation, true},
-                                     {"exact", bench::exact, false},      {"kills", bench::kills, false},
-                                     {"build", bench::build, false},      {"draws", bench::draws, true}};
+    const std::vector<Benchmark> all{{"memory", bench::memory, true},
+                                     {"frames", bench::frames, true},
+                                     {"keys", bench::keys, true},
+                                     {"launch", bench::launch, true},
+                                     {"bandit", bench::bandit, true},
+                                     {"pooled", bench::pooled, true},
+                                     {"solver", bench::solver, true},
+                                     {"recovery", bench::recovery, true},
+                                     {"commands", bench::commands, true},
+                                     {"approximation", bench::approximation, true},
+                                     {"exact", bench::exact, false},
+                                     {"kills", bench::kills, false},
+                                     {"build", bench::build, false},
+                                     {"draws", bench::draws, true},
+                                     {"own-model", bench::own_model, true},
+                                     {"best", bench::best, false},
+                                     {"stan", bench::stan, false},
+                                     {"calibration", bench::calibration, false},
+                                     {"comparison", bench::comparison, false}};
     try {
         Names chosen(arguments + 1, arguments + count);
         bench::Peers peers;

@@ -1,10 +1,10 @@
 #include <numeric>
 
+#include "engine/core/random.hpp"
 #include "engine/model/distributions.hpp"
+#include "engine/model/fit.hpp"
 #include "engine/model/k_means.hpp"
-#include "engine/model/lattice_search.hpp"
 #include "engine/model/model_selection.hpp"
-#include "engine/model/pooling.hpp"
 #include "engine/model/scoring.hpp"
 #include "tests/support/check.hpp"
 
@@ -57,21 +57,6 @@ TEST_CASE("k-means finds separate groups, numbered from the largest mean, whatev
     CHECK(k_means(std::vector<Sample>(4, {1, 1}), 3, {}) == std::vector(4, 0));
 }
 
-TEST_CASE("the lattice search finds the higher peak on a slanting ridge, and its profile interval") {
-    const auto height = [](const UnitPoint& at) {
-        const double x = (at[0] - 0.61) / 0.05;
-        const double y = (at[1] - 0.37) / 0.08;
-        return std::max(-(x * x - 1.9 * x * y + y * y) / (2 * (1 - 0.95 * 0.95)),
-                        -2.5 - 50 * (std::pow(at[0] - 0.1, 2) + std::pow(at[1] - 0.9, 2)));
-    };
-    const LatticeSearch search(std::array{32, 10}, [&](std::span<Probe> probes) {
-        for (Probe& probe : probes) probe.height = height(probe.at);
-    });
-    CHECK(search.peak().height > -0.0005);
-    CHECK_NEAR(search.furthest([](const UnitPoint& at) { return at[0]; }, 1, -interval_drop), 0.61 + z_95 * 0.05,
-               0.003);
-}
-
 TEST_CASE("scoring finds a normal sample's mean and SD, and the profile interval known for them") {
     Random random(2, "sample");
     Sample sample(200);
@@ -112,27 +97,6 @@ TEST_CASE("a trivial lead in everyone's evidence does not become a confident sel
     const auto mass_below = [&](double r) { return std::pow(1 + c * r, 31) - 1; };
     const ModelSelection found = select_models(std::vector<Sample>(30, {0.06, 0}));
     CHECK_NEAR(found.exceedance[0], 1 - mass_below(0.5) / mass_below(1), 0.02);
-}
-
-TEST_CASE("pooling normal measurements gives the textbook means and shrinkage") {
-    const std::vector<PooledAxis> axes{{"x", -6, 6, 121, std::identity()}};
-    Random random(3, "people");
-    std::vector<PooledPerson> people(400);
-    std::vector<Sample> seen(2);
-    for (int at = 0; at < 400; ++at) {
-        const double value = seen[at % 2].emplace_back(at % 2 + 0.8 * random.normal() + 0.6 * random.normal());
-        people[at].group = at % 2;
-        for (int node = 0; node < 121; ++node)
-            people[at].log_likelihood.push_back(
-                static_cast<float>(-std::pow((axes[0].node(node) - value) / 0.6, 2) / 2));
-    }
-    const Pooled pooled = pool(axes, people, 2, {});
-    const Contrast known = pairwise(seen)[0];
-    CHECK_NEAR(pooled.differences[1][0][0].value, -known.difference, 0.01);
-    CHECK_NEAR(pooled.differences[1][0][0].lower, -known.upper, 0.025);
-    const double between = std::pow(pooled.spreads[0].value, 2);
-    CHECK_NEAR(between + 0.36, (std::pow(summarise(seen[0]).sd, 2) + std::pow(summarise(seen[1]).sd, 2)) / 2, 0.03);
-    CHECK_NEAR(pooled.people[0][0].value, std::lerp(mean(seen[0]), seen[0][0], between / (between + 0.36)), 0.02);
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
 #include <rapidcheck.h>
 
-#include "experiments/bandit/fitting/likelihood.hpp"
-#include "experiments/bandit/fitting/maximum.hpp"
-#include "experiments/bandit/fitting/shared_fit.hpp"
-#include "experiments/bandit/fitting/trajectory.hpp"
+#include "engine/inference/likelihood.hpp"
+#include "experiments/bandit/fitting/fitter.hpp"
+#include "experiments/bandit/fitting/models.hpp"
 #include "tests/support/check.hpp"
 
 namespace stakes::bandit {
@@ -14,13 +13,25 @@ struct Played {
     std::vector<int> chosen;
     Sample points;
 
-    Choices choices(double scale = 1, double shift = 0) const {
-        Choices made{.decks = decks, .range = {scale + shift, 10 * scale + shift}};
-        for (int at = 0; at < std::ssize(chosen); ++at)
-            made.draws.push_back({chosen[at], at == 0, made.range.share(points[at] * scale + shift), at});
+    // As a file's trials are once read. Each `game` plays them all again.
+    Dataset data(double scale = 1, double shift = 0, const FitSettings& settings = {}, int games = 1) const {
+        Dataset made{.imported = true,
+                     .trials = Table({"choice", "reward", "reward_min", "reward_max", "decks", "game"})};
+        for (int game = 0; game < games; ++game) {
+            for (std::size_t at = 0; at < chosen.size(); ++at)
+                made.trials.add({std::to_string(chosen[at]), points[at] * scale + shift, scale + shift,
+                                 10 * scale + shift, decks, std::to_string(game)});
+        }
+        const auto design = std::make_shared<Design>();
+        design->fit = settings;
+        made.people.push_back({.count = made.trials.rows(), .design = design});
         return made;
     }
 };
+
+Fit fitted(std::string_view model, const Dataset& data) {
+    return fit_person(data, data.people[0], {learning_model(model)})[0];
+}
 
 // Learners of all sorts, and some who stick to a deck or take turns.
 Played someone(std::uint64_t seed, int decks, int trials) {
@@ -84,23 +95,30 @@ double by_the_book(const Played& played, const std::string& model, const Estimat
 }
 
 TEST_CASE("each model's likelihood is that of its equations, and no random point beats its fit") {
-    for (const LearningModel& model : learning_models()) {
+    for (const ModelInfo& model : std::span(learning_models()).first(9)) {
         CAPTURE(model.name);
         for (int seed = 0; seed < 12; ++seed) {
             const Played played = someone(seed, 2 + seed % 3, 60);
-            const Choices choices = played.choices();
-            const Fit fit = fit_model(model, choices);
+            const Dataset data = played.data();
+            const Fit fit = fitted(model.name, data);
             CHECK_NEAR(fit.log_likelihood, by_the_book(played, model.name, fit.estimates), 1e-8);
-            const Space space(model, choices);
-            Likelihood likelihood(model, choices);
+            const Choices choices = choices_of(data, data.people[0]);
+            const inference::Likelihood likelihood(*model.formulas, choices.series, ~0U);
+            inference::Evaluation found;
+            std::vector<Batch> shares(model.parameters.size());
             Random random(seed, "probes");
-            std::vector<Probe> probes(3200);
-            for (Probe& probe : probes)
-                probe.at = {std::clamp(random.uniform(-0.02, 1.02), 0.0, 1.0),
-                            std::clamp(random.uniform(-0.05, 1.05), 0.0, 1.0)};
-            likelihood.profile(probes);
-            const Probe best = std::ranges::max(probes, {}, &Probe::height);
-            CHECK(trace_model(model, choices, space.values(best.at), best.inner) < fit.log_likelihood + 0.001);
+            double highest = -infinity;
+            for (int round = 0; round < 4000; ++round) {
+                for (Batch& share : shares) {
+                    const int power = random.between(1, 4);
+                    for (double& each : share.each)
+                        each = std::pow(std::clamp(random.uniform(-0.02, 1.02), 0.0, 1.0), power);
+                }
+                likelihood.place(shares, found);
+                likelihood.measure(found);
+                highest = std::max(highest, std::ranges::max(found.height.each));
+            }
+            CHECK(highest < fit.log_likelihood + 0.001);
         }
     }
 }
@@ -117,9 +135,9 @@ TEST_CASE("fits reach the maximum that an independent dense search found") {
         {-110.247759, -110.299747, -106.647170}, {-55.433633, -55.402844, -55.151530},
         {-84.015354, -84.784404, -84.015233},    {-49.355836, -49.586631, -49.349174}};
     for (int seed = 0; seed < std::ssize(dense); ++seed) {
-        const Choices choices = someone(seed, 2 + seed % 3, 80).choices();
+        const Dataset data = someone(seed, 2 + seed % 3, 80).data();
         for (int model = 0; model < 3; ++model)
-            CHECK_NEAR(fit_model(learning_models()[model], choices).log_likelihood, dense[seed][model], 0.001);
+            CHECK_NEAR(fitted(learning_models()[model].name, data).log_likelihood, dense[seed][model], 0.001);
     }
 }
 
@@ -127,12 +145,12 @@ TEST_CASE("a shift leaves softmax alone; a scale leaves matching alone and divid
     CHECK(rc::check([](std::uint64_t seed) {
         const Played played = someone(seed, 2, 80);
         const auto same = [&](const char* model, double scale, double shift, double gamma_factor) {
-            const Fit control = fit_model(learning_model(model), played.choices());
-            const Fit other = fit_model(learning_model(model), played.choices(scale, shift));
-            RC_ASSERT(std::abs(control.log_likelihood - other.log_likelihood) < 1e-9);
-            RC_ASSERT(std::abs(value_of(control.estimates, "alpha") - value_of(other.estimates, "alpha")) < 1e-9);
-            RC_ASSERT(std::abs(value_of(control.estimates, "gamma") * gamma_factor -
-                               value_of(other.estimates, "gamma")) < 1e-9);
+            const Fit control = fitted(model, played.data());
+            const Fit other = fitted(model, played.data(scale, shift));
+            // Formulas work in the points as shown, so rounding can end the two searches a hair apart.
+            RC_ASSERT(std::abs(control.log_likelihood - other.log_likelihood) < 1e-4);
+            RC_ASSERT(!(std::abs(control.finding("alpha") - other.finding("alpha")) > 1e-3));
+            RC_ASSERT(!(std::abs(control.finding("gamma") * gamma_factor / other.finding("gamma") - 1) > 1e-2));
         };
         same("softmax", 1, 80, 1);
         same("matching", 10, 0, 1);
@@ -142,28 +160,27 @@ TEST_CASE("a shift leaves softmax alone; a scale leaves matching alone and divid
 
 TEST_CASE("interval ends are where a dense profile falls by 1.92") {
     for (const char* name : {"softmax", "unchosen"}) {
-        const LearningModel& model = learning_model(name);
+        const formula::Model& model = *learning_model(name).formulas;
         for (int seed = 0; seed < 10; ++seed) {
             CAPTURE(seed);
-            const Choices choices = someone(seed + 100, 2, 120).choices();
-            const Fit fit = fit_model(model, choices);
-            const Space space(model, choices);
-            Likelihood likelihood(model, choices);
+            const Dataset data = someone(seed + 100, 2, 120).data();
+            const Fit fit = fitted(name, data);
+            const Choices choices = choices_of(data, data.people[0]);
+            const inference::Likelihood likelihood(model, choices.series, ~0U);
+            inference::Evaluation found;
             std::map<std::string, Sample> inside;
-            for (int share = 0; share <= (model.parameters.size() > 1 ? 60 : 0); ++share) {
-                for (int from = 0; from < 320; from += 16) {
-                    std::array<Values, 16> values{};
-                    for (int lane = 0; lane < 16; ++lane)
-                        values[lane] = space.values({(from + lane) / 319.0, share / 60.0});
-                    likelihood.load(values);
-                    for (int step = 0; step <= 400; ++step) {
-                        const double gamma = 100 * std::pow(step / 400.0, 3);
-                        const Lanes heights = likelihood.at(gamma);
-                        for (int lane = 0; lane < 16; ++lane) {
-                            if (heights.each[lane] < fit.log_likelihood - interval_drop) continue;
-                            for (const auto& [parameter, value] :
-                                 {std::pair{"alpha", values[lane][0]}, {"beta", values[lane][1]}, {"gamma", gamma / 9}})
-                                inside[parameter].push_back(value);
+            for (int share = 0; share <= (model.parameters.size() > 2 ? 30 : 0); ++share) {
+                for (int rate = 0; rate < 160; ++rate) {
+                    for (int from = 0; from < 240; from += Batch::count) {
+                        std::vector<Batch> shares{std::pow(rate / 159.0, 2), 0, share / 30.0};
+                        for (int lane = 0; lane < int{Batch::count}; ++lane)
+                            shares[1][lane] = std::pow((from + lane) / 239.0, 3);
+                        likelihood.place(std::span(shares).first(model.parameters.size()), found);
+                        likelihood.measure(found);
+                        for (std::size_t lane = 0; lane < Batch::count; ++lane) {
+                            if (found.height[lane] < fit.log_likelihood - interval_drop) continue;
+                            for (std::size_t at = 0; at < model.parameters.size(); ++at)
+                                inside[model.parameters[at].name].push_back(found.value(at)[lane]);
                         }
                     }
                 }
@@ -181,32 +198,37 @@ TEST_CASE("interval ends are where a dense profile falls by 1.92") {
 TEST_CASE("what the data cannot tell, and what a model cannot fit, is said") {
     Played loyal = someone(1, 2, 40);
     std::ranges::fill(loyal.chosen, 0);
-    const Fit fit = fit_model(learning_model("softmax"), loyal.choices());
+    const Fit fit = fitted("softmax", loyal.data());
     CHECK_HAS(fit.note(), "always chose the same deck");
     CHECK(std::isnan(fit.finding("alpha")));
-    CHECK_HAS(fit_model(learning_model("matching"), someone(1, 2, 40).choices(1, -5)).note(),
-              "needs a positive reward range");
-    CHECK_HAS(fit_model(learning_model("softmax"), someone(1, 1, 40).choices()).note(), "only one deck");
-    CHECK_HAS(fit_model(learning_model("softmax"), someone(1, 2, 40).choices(0, 5)).note(), "no width");
+    CHECK_HAS(fitted("matching", someone(1, 2, 40).data(1, -5)).note(), "needs a positive reward range");
+    CHECK_HAS(fitted("softmax", someone(1, 1, 40).data()).note(), "only one deck");
+    CHECK_HAS(fitted("softmax", someone(1, 2, 40).data(0, 5)).note(), "no width");
 }
 
 TEST_CASE("a study's bounds and start value hold, and a new game starts afresh") {
     const Played played = someone(3, 2, 50);
-    Choices choices = played.choices();
-    choices.settings = {.start = "first-card", .alpha_min = 0.3, .alpha_max = 0.3, .gamma_max = 0.9};
-    const Fit bounded = fit_model(learning_model("softmax"), choices);
+    const Dataset narrow =
+        played.data(1, 0, {.start = "first-card", .alpha_min = 0.3, .alpha_max = 0.3, .gamma_max = 0.9});
+    const Fit bounded = fitted("softmax", narrow);
     CHECK(bounded.free_parameters == 1);
     CHECK(value_of(bounded.estimates, "alpha") == 0.3);
     CHECK(find_estimate(bounded.estimates, "gamma")->upper <= 0.1 + 1e-12);
-    CHECK(choices.game(0.25).start == 0.25);
+    CHECK(choices_of(narrow, narrow.people[0]).series.numbers[2] == played.points[0]);
+    const Dataset wide = played.data(1, 0, {.gamma_min = 450, .gamma_max = 900, .beta_max = 0});
+    const Estimate strong = fitted("softmax", wide).estimates[1];
+    CHECK_NEAR(strong.lower, 50, 1e-9);
+    CHECK_NEAR(strong.upper, 100, 1e-9);
+    CHECK(fitted("unchosen", wide).free_parameters == 2);
 
-    Choices twice = played.choices();
-    const Choices once = twice;
-    twice.draws.insert(twice.draws.end(), once.draws.begin(), once.draws.end());
-    const double single = fit_model(learning_model("softmax"), once).log_likelihood;
-    CHECK_NEAR(fit_model(learning_model("softmax"), twice).log_likelihood, 2 * single, 0.002);
-    CHECK_NEAR(fit_shared(learning_model("softmax"), std::vector{once, played.choices(1, 80)}, {}).log_likelihood,
-               2 * single, 0.002);
+    const double single = fitted("softmax", played.data()).log_likelihood;
+    CHECK_NEAR(fitted("softmax", played.data(1, 0, {}, 2)).log_likelihood, 2 * single, 0.002);
+    Dataset both = played.data();
+    const Dataset shifted = played.data(1, 80);
+    both.people.push_back({.first = both.trials.rows(), .count = both.trials.rows(), .design = both.people[0].design});
+    for (std::size_t row = 0; row < shifted.trials.rows(); ++row) both.trials.add(shifted.trials.row(row));
+    const std::array<const Person*, 2> people{&both.people[0], &both.people[1]};
+    CHECK_NEAR(fit_shared(both, people, learning_model("softmax"), {}).log_likelihood, 2 * single, 0.002);
 }
 
 }  // namespace

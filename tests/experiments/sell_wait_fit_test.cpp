@@ -91,7 +91,7 @@ TEST_CASE("an accumulator's sales are recognised as not planned") {
     const Study study = preset_study(lab(), "sell-wait");
     const PlannedTask task = planned_tasks(lab(), study, {})[0];
     const Cohort cohort = simulate_cohort(lab(), task, "leaky-threshold", {.participants = 4}, {"default"}, true, {});
-    for (const auto& fits : task.experiment->fitting->fit(cohort.data, task.models, {}))
+    for (const auto& fits : task.experiment->fitting->fit(cohort.data, cohort.data.models, {}))
         CHECK(best_models(fits) == Names{"leaky-threshold"});
 }
 

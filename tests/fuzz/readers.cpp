@@ -6,6 +6,7 @@
 #include "engine/session/replay.hpp"
 #include "engine/study/writing.hpp"
 #include "tests/support/fake_display.hpp"
+#include "tests/support/learners.hpp"
 
 namespace stakes {
 namespace {
@@ -27,7 +28,15 @@ void read_trial_table(std::string_view text) {
     const Path file = scratch / "trials.csv";
     std::ofstream(file, std::ios::binary) << text;
     Selection selection = select_files(lab(), {&file, 1}, {}, {});
-    if (selection.datasets[0].task == "bandit") fit_selection(selection, nullptr, {}, Work::serial());
+    if (selection.datasets[0].task == "bandit") fit_selection(lab(), selection, nullptr, {}, Work::serial());
+}
+
+void read_model_file(std::string_view text) {
+    static const Dataset data = dataset_of(
+        "choice,reward,forced,option_1,option_2\na,1,1,a,b\nb,-2,0,b,c\nc,,0,a,c\na,0,0,a,b\n", {"guessing"});
+    const Fitting& fitting = *data.experiment->fitting;
+    const ModelInfo model = fitting.read_model("model", std::string(text), "model.toml").value();
+    if (fitting.mistake_in(model, data).empty()) fitting.fit(data, {model}, Work::serial());
 }
 
 void read_journal(std::string_view bytes) {
@@ -53,6 +62,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     if (size == 0) return 0;
     try {
         (data[0] == 's'   ? stakes::read_study_file
+         : data[0] == 'm' ? stakes::read_model_file
          : data[0] == 't' ? stakes::read_trial_table
                           : stakes::read_journal)({data + 1, size - 1});
     } catch (const stakes::InputError&) {

@@ -56,6 +56,8 @@ bool Process::running() {
     if (wait4(id_, &status, WNOHANG, &usage) == 0) return true;
     ended_ = {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
               .seconds = to_ms(now_ns() - began_ns_) / 1000,
+              .cpu_seconds = static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                             static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
               .peak_mb = static_cast<double>(usage.ru_maxrss) / 1024};
     return false;
 }

@@ -11,6 +11,7 @@ struct Ended {
     std::string out;
     std::string err;
     double seconds = 0;
+    double cpu_seconds = 0;
     double peak_mb = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiments/bandit/analysis/analysis.hpp"
+#include "experiments/bandit/fitting/models.hpp"
 #include "experiments/bandit/player.hpp"
 #include "experiments/bandit/schedule.hpp"
 

@@ -13,16 +13,21 @@ Table hbayesdm_table(const Dataset& data);
 // by_person.cpp: each person's own fits, compared.
 Findings by_person(const Dataset& data, const Fits& fits);
 
+// Whether the slides' model of this name was fitted, and not a lab's own that has taken its name.
+bool has_slides_model(const Dataset& data, const Names& fitted, const std::string& name);
+
 // choice_rules.cpp: the slides' test of softmax against matching across conditions.
 Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work);
 
 // trial_by_trial.cpp: what the fitted models expect on each trial.
 Section predicted_choices(const Dataset& data, const Fits& fits);
-Exhibit regressors(const Dataset& data, const Fits& fits);
 Figure portrait(const Dataset& data, const Person& person, std::span<const Fit> fits);
 
+// regressors.cpp: all that the fitted models hold on each trial.
+Exhibit regressors(const Dataset& data, const Fits& fits);
+
 // pooled.cpp: hierarchical estimates.
-Findings pooled(const Dataset& data, const Names& models, const Work& work);
+Pooled pooled(const Dataset& data, const Models& models, const PoolOptions& options, const Work& work);
 
 // advice.cpp: a design before it is run, and in a paper.
 Figure schedule_figure(const Design& design, std::uint64_t seed);

@@ -12,7 +12,7 @@ Estimates outcomes(const Dataset& data, const Person& person) {
     for (int at = 0, last = -1; at < std::ssize(points); ++at) {
         const int deck = choice.level(person.first + at);
         if (deck < 0) continue;
-        total += points[at];
+        total += std::isnan(points[at]) ? 0 : points[at];
         if (last >= 0) switches.push_back(deck != last ? 1 : 0);
         last = deck;
     }

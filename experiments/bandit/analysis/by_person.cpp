@@ -5,24 +5,26 @@
 
 #include "engine/analysis/comparison.hpp"
 #include "engine/analysis/fit_table.hpp"
+#include "engine/formula/model.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
-#include "experiments/bandit/models/model.hpp"
 
 namespace stakes::bandit {
 namespace {
 
-bool is_from_slides(const std::string& model) {
-    return model == "softmax" || model == "matching" || model == "unchosen";
+// What a mean of the parameter cannot go beyond, as far as its bounds are plain numbers.
+Limits limits_of(const formula::Parameter& parameter) {
+    if (!(to_number(parameter.min.text).value_or(missing) >= 0)) return {};
+    return to_number(parameter.max.text).value_or(missing) <= 1 || parameter.setting == "beta" ? share_limits
+                                                                                               : not_negative;
 }
 
 double adjusted_gamma(const Dataset& data, const Fits& fits, std::size_t person, const std::string& model) {
-    return finding(fits, person, model, "gamma") *
-           (learning_model(model).rule == Rule::softmax ? design_of(*data.people[person].design).scale : 1);
+    return finding(fits, person, model, "gamma") * design_of(*data.people[person].design).scale;
 }
 
 Section best_fitting(const Dataset& data, const Fits& fits, const Names& models, Names& headlines) {
     Section section{"Which model fits each participant best"};
-    if (index_of(models, "softmax") >= 0 && index_of(models, "matching") >= 0) {
+    if (has_slides_model(data, models, "softmax") && has_slides_model(data, models, "matching")) {
         add_best_models(section, data, fits, {"softmax", "matching"}, "best_rule",
                         "The share of participants best fitted by each choice rule.");
         section.paragraphs.emplace_back(
@@ -95,13 +97,16 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
                                  const std::function<double(std::size_t)>& value) {
             const std::vector<Sample> samples = data.by_condition(value);
             if (!comparison.add(fmt::format("{}: {}", model, name), samples, axis.limits).empty())
-                (is_from_slides(model) ? slides : others)
+                (has_slides_model(data, models, model) ? slides : others)
                     .panels.push_back(strip_panel(model, axis, data.condition_labels(), samples));
         };
-        const LearningModel& definition = learning_model(model);
-        for (const std::string& name : definition.info().parameters) {
-            const bool per_point = name == "gamma" && definition.rule == Rule::softmax;
-            compare(name, {per_point ? "gamma (per point)" : name, 0, missing, {}, definition.limits_of(name)},
+        const ModelInfo& definition = data.model(model);
+        for (const formula::Parameter& parameter : definition.formulas->parameters) {
+            const std::string& name = parameter.name;
+            const bool per_point = definition.built_in && parameter.setting == "gamma" && model != "matching";
+            const Limits limits = limits_of(parameter);
+            compare(name,
+                    {per_point ? "gamma (per point)" : name, limits.least == 0 ? 0 : missing, missing, {}, limits},
                     [&](std::size_t person) { return finding(fits, person, model, name); });
             const std::vector<Sample> all = data.by_condition([&](std::size_t person) {
                 const Fit* fit = find_fit(fits[person], model);
@@ -110,7 +115,7 @@ Section parameters(const Dataset& data, const Fits& fits, const Names& models) {
             for (std::size_t at = 0; at < all.size(); ++at)
                 everyone.add({model, name, data.condition_label(at), summarise(all[at]).count, quantile(all[at], 0.5),
                               quantile(all[at], 0.25), quantile(all[at], 0.75)});
-            if (per_point && scaled && is_from_slides(model))
+            if (per_point && scaled && has_slides_model(data, models, model))
                 compare("adjusted gamma", bounded_axis("gamma (per adjusted point)", not_negative),
                         [&](std::size_t person) { return adjusted_gamma(data, fits, person, model); });
         }
@@ -186,12 +191,13 @@ Section beta_analysis(const Dataset& data, const Fits& fits, Names& headlines) {
     return section;
 }
 
-Exhibit verdicts(const Dataset& data, const Fits& fits) {
+Exhibit verdicts(const Dataset& data, const Fits& fits, bool tests_beta) {
     Table table({"participant", "condition", "best", "softmax_gamma", "softmax_gamma_adjusted",
                  "unchosen_gamma_adjusted", "beta_chi_squared", "p", "p_mixture"});
     for (std::size_t index = 0; index < fits.size(); ++index) {
         const Names best = best_models(fits[index]);
-        const NestedTest test = beta_test(fits[index]).value_or(NestedTest{missing, missing, missing});
+        const NestedTest test =
+            (tests_beta ? beta_test(fits[index]) : std::nullopt).value_or(NestedTest{missing, missing, missing});
         table.add({data.people[index].label(), data.condition_label(data.people[index].condition),
                    (best.size() > 1 ? "tie: " : "") + join(best), finding(fits, index, "softmax", "gamma"),
                    adjusted_gamma(data, fits, index, "softmax"), adjusted_gamma(data, fits, index, "unchosen"),
@@ -205,6 +211,11 @@ Exhibit verdicts(const Dataset& data, const Fits& fits) {
 
 }  // namespace
 
+bool has_slides_model(const Dataset& data, const Names& fitted, const std::string& name) {
+    return (name == "softmax" || name == "matching" || name == "unchosen") && index_of(fitted, name) >= 0 &&
+           data.model(name).built_in;
+}
+
 Findings by_person(const Dataset& data, const Fits& fits) {
     Findings findings;
     const Names models = fitted_models(fits);
@@ -215,9 +226,9 @@ Findings by_person(const Dataset& data, const Fits& fits) {
     }
     if (models.size() > 1) findings.sections.push_back(best_fitting(data, fits, models, findings.headlines));
     findings.sections.push_back(parameters(data, fits, models));
-    findings.sections.back().tables.push_back(verdicts(data, fits));
-    if (index_of(models, "softmax") >= 0 && index_of(models, "unchosen") >= 0)
-        findings.sections.push_back(beta_analysis(data, fits, findings.headlines));
+    const bool tests_beta = has_slides_model(data, models, "softmax") && has_slides_model(data, models, "unchosen");
+    findings.sections.back().tables.push_back(verdicts(data, fits, tests_beta));
+    if (tests_beta) findings.sections.push_back(beta_analysis(data, fits, findings.headlines));
     return findings;
 }
 

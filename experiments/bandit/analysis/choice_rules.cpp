@@ -5,7 +5,7 @@
 
 #include "engine/analysis/fit_table.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
-#include "experiments/bandit/fitting/shared_fit.hpp"
+#include "experiments/bandit/fitting/fitter.hpp"
 
 namespace stakes::bandit {
 
@@ -27,21 +27,23 @@ Better better_of(const Fit& softmax, const Fit& matching) {
 
 Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work) {
     const Names models = fitted_models(fits);
-    std::vector<Choices> people;
+    std::vector<const Person*> people;
     std::set<int> conditions;
     for (std::size_t index = 0; index < fits.size(); ++index) {
         if (find_fit(fits[index], "softmax") == nullptr) continue;
-        people.push_back(choices_of(data, data.people[index]));
+        people.push_back(&data.people[index]);
         conditions.insert(data.people[index].condition);
     }
-    if (conditions.size() < 2 || index_of(models, "matching") < 0) return {};
+    if (conditions.size() < 2 || !has_slides_model(data, models, "softmax") ||
+        !has_slides_model(data, models, "matching"))
+        return {};
 
     struct Start {
         std::string name;
         std::string rule;
         double value;
     };
-    const FitSettings own = people[0].settings;
+    const FitSettings own = design_of(*people[0]->design).fit;
     std::vector<Start> starts{{"the midpoint", "midpoint", 0},
                               {"the first card", "first-card", 0},
                               {"1 point", "value", 1},
@@ -54,13 +56,13 @@ Findings choice_rules(const Dataset& data, const Fits& fits, const Work& work) {
                  "matching_gamma", "matching_log_likelihood", "aic_gap", "better"});
     std::vector<Better> verdicts;
     Sample gaps;
+    std::vector<Fit> shared(2 * starts.size());
+    parallel_for(work, "Fitting the choice rules to everyone", shared.size(), [&](std::size_t at) {
+        shared[at] = fit_shared(data, people, data.model(at % 2 == 0 ? "softmax" : "matching"),
+                                {starts[at / 2].rule, starts[at / 2].value});
+    });
     for (const Start& start : starts) {
-        for (Choices& person : people) {
-            person.settings.start = start.rule;
-            person.settings.start_value = start.value;
-        }
-        const std::vector<Fit> rules{fit_shared(learning_model("softmax"), people, work),
-                                     fit_shared(learning_model("matching"), people, work)};
+        const std::span<const Fit> rules(&shared[2 * verdicts.size()], 2);
         verdicts.push_back(better_of(rules[0], rules[1]));
         gaps.push_back(std::abs(rules[0].aic() - rules[1].aic()));
         Row row{start.name};

@@ -4,34 +4,34 @@
 
 #include "engine/analysis/fit_table.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
-#include "experiments/bandit/fitting/trajectory.hpp"
+#include "experiments/bandit/fitting/decks.hpp"
+#include "experiments/bandit/fitting/fitter.hpp"
 
 namespace stakes::bandit {
 namespace {
 
 constexpr std::size_t most_lines = 3;
 
-Names sorted_decks(const Dataset& data) {
-    Names decks = data.trials["choice"].levels();
-    std::ranges::sort(decks);
-    return decks;
-}
-
-// A deck that the person never chose is like any other such deck, and those come last.
-int deck_index(const Choices& choices, const std::string& name) {
-    const int index = index_of(choices.names, name);
-    return index >= 0 ? index : std::ssize(choices.names) < choices.decks ? choices.decks - 1 : -1;
-}
-
-// By trial; NaN on a missed one. With no fit, whether the person chose the deck.
-Sample chances(const Choices& choices, const Person& person, const Fit* fit, const std::string& name) {
+// By trial; NaN unless it was a free choice with that deck on offer. With no fit, whether the person chose the deck.
+Sample chances(const Dataset& data, const Person& person, const Choices& choices, const Fit* fit,
+               const std::string& name) {
     Sample found(person.count, missing);
-    const int deck = deck_index(choices, name);
-    if (deck < 0) return found;
-    if (fit != nullptr)
-        trace_model(choices, *fit, [&](const TrialState& now) { found[now.draw->row] = now.probabilities[deck]; });
-    for (const Draw& draw : fit == nullptr ? std::span(choices.draws) : std::span<const Draw>())
-        found[draw.row] = draw.deck == deck ? 1 : 0;
+    const auto note = [&](std::size_t event, const std::function<double(int deck)>& value) {
+        const formula::Situation& situation = choices.series.situation(event);
+        const int deck = index_of(choices.decks[choices.origins[event].game], name);
+        const bool on_offer =
+            deck >= 0 && (situation.offered.empty() || std::ranges::binary_search(situation.offered, deck));
+        if (situation.scored && on_offer) found[choices.origins[event].row] = value(deck);
+    };
+    for (std::size_t event = 0; fit == nullptr && event < choices.origins.size(); ++event)
+        note(event, [&](int deck) { return choices.series.situation(event).chosen == deck ? 1 : 0; });
+    if (fit == nullptr) return found;
+    const ModelInfo& model = data.model(fit->model);
+    const Choices with_columns = model.columns.empty() ? Choices() : choices_of(data, person, model.columns);
+    trace(*model.formulas, (model.columns.empty() ? choices : with_columns).series, values_of(model, fit->estimates),
+          [&](std::size_t event, const formula::TracedTrial& trial) {
+              note(event, [&](int deck) { return trial.probabilities[deck]; });
+          });
     return found;
 }
 
@@ -60,15 +60,15 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
     Names models = fitted_models(fits);
     models.resize(std::min(models.size(), most_lines));
     if (models.empty()) return {};
-    const std::string deck = sorted_decks(data)[0];
+    const std::string deck = chosen_decks(data.trials)[0];
     std::vector<std::vector<Average>> averages(data.conditions.size(), std::vector<Average>(models.size() + 1));
     for (std::size_t index = 0; index < fits.size(); ++index) {
         const Person& person = data.people[index];
         const Choices choices = choices_of(data, person);
-        averages[person.condition].back().add(chances(choices, person, nullptr, deck));
+        averages[person.condition].back().add(chances(data, person, choices, nullptr, deck));
         for (std::size_t model = 0; model < models.size(); ++model) {
             if (const Fit* fit = find_fit(fits[index], models[model]))
-                averages[person.condition][model].add(chances(choices, person, fit, deck));
+                averages[person.condition][model].add(chances(data, person, choices, fit, deck));
         }
     }
     Figure figure{"predicted_choices",
@@ -107,51 +107,10 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
             {{"predicted_choices", figure.caption, std::move(table), true}}};
 }
 
-Exhibit regressors(const Dataset& data, const Fits& fits) {
-    const Names decks = sorted_decks(data);
-    Names columns{"participant",      "condition",         "model", "game", "trial", "choice", "reward", "value_chosen",
-                  "prediction_error", "probability_chosen"};
-    for (const std::string& deck : decks) columns.insert(columns.end(), {"value_" + deck, "probability_" + deck});
-    Table table(columns);
-    const Column* trial = data.trials.find("trial");
-    const Column* game = data.trials.find("game");
-    for (std::size_t index = 0; index < fits.size(); ++index) {
-        const Person& person = data.people[index];
-        const Choices choices = choices_of(data, person);
-        for (const Fit& fit : fits[index]) {
-            if (!fit.fitted()) continue;
-            const LearningModel& model = learning_model(fit.model);
-            trace_model(choices, fit, [&](const TrialState& now) {
-                const std::size_t at = person.first + now.draw->row;
-                const auto value = [&](int deck) { return model.in_points(now.preferences[deck], choices.range); };
-                const double reward = data.trials["reward"].number(at);
-                Row row{person.label(),
-                        data.condition_label(person.condition),
-                        fit.model,
-                        game != nullptr ? game->value(at) : Value(),
-                        trial != nullptr ? trial->number(at) : now.draw->row + 1,
-                        choices.names[now.draw->deck],
-                        reward,
-                        value(now.draw->deck),
-                        model.meaning == Meaning::expected_reward ? reward - value(now.draw->deck) : missing,
-                        now.probabilities[now.draw->deck]};
-                for (const std::string& name : decks) {
-                    const int deck = deck_index(choices, name);
-                    row.insert(row.end(),
-                               {deck < 0 ? missing : value(deck), deck < 0 ? missing : now.probabilities[deck]});
-                }
-                table.add(row);
-            });
-        }
-    }
-    return {"regressors", "Each model's values, prediction errors and choice probabilities before each draw.",
-            std::move(table), true};
-}
-
 Figure portrait(const Dataset& data, const Person& person, std::span<const Fit> fits) {
     const Choices choices = choices_of(data, person);
-    if (choices.draws.empty()) return {};
-    const std::string deck = sorted_decks(data)[0];
+    if (choices.origins.empty()) return {};
+    const std::string deck = chosen_decks(data.trials)[0];
     Figure figure{
         "choices", fmt::format("Choices of deck {} (grey), and their probability under the best models.", deck),
         {},        best_models(fits),
@@ -160,10 +119,10 @@ Figure portrait(const Dataset& data, const Person& person, std::span<const Fit> 
     Panel panel{"",
                 {"Trial"},
                 {"P(deck " + deck + ")", 0, 1},
-                {{Mark::Kind::points, grey, counting(person.count), chances(choices, person, nullptr, deck)}}};
+                {{Mark::Kind::points, grey, counting(person.count), chances(data, person, choices, nullptr, deck)}}};
     for (int at = 0; at < std::ssize(figure.legend); ++at) {
         panel.marks.push_back({at == 0 ? Mark::Kind::line : Mark::Kind::dashes, at, counting(person.count),
-                               chances(choices, person, find_fit(fits, figure.legend[at]), deck)});
+                               chances(data, person, choices, find_fit(fits, figure.legend[at]), deck)});
     }
     figure.panels.push_back(std::move(panel));
     return figure;

@@ -1,0 +1,89 @@
+#include "app/lab/catalogue.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/core/error.hpp"
+
+namespace stakes {
+namespace {
+
+constexpr std::string_view every_model = "all";
+
+std::string model_name(const std::string& named) { return is_model_file(named) ? Path(named).stem().string() : named; }
+
+// In order, and without the hidden files that editors and copies leave.
+std::set<Path> own_model_files(const Path& study) {
+    std::set<Path> files;
+    std::error_code absent;
+    for (const auto& entry : study.empty() ? std::filesystem::directory_iterator()
+                                           : std::filesystem::directory_iterator(models_folder(study), absent)) {
+        const std::string name = entry.path().filename().string();
+        if (is_model_file(name) && !name.starts_with('.')) files.insert(entry.path());
+    }
+    return files;
+}
+
+}  // namespace
+
+Path models_folder(const Path& study) { return study / "models"; }
+
+bool is_model_file(const std::string& named) { return fold(Path(named).extension().string()) == ".toml"; }
+
+std::string left_out_for(const std::string& model, std::string_view mistake) {
+    return fmt::format("The model {} is left out. {}", model, mistake);
+}
+
+Catalogue::Catalogue(const Lab& lab, const Path& study, const Names& named) {
+    for (const Experiment& experiment : lab.experiments()) models_[&experiment] = experiment.models();
+    const bool others_matter = named.empty() || index_of(named, every_model) >= 0;
+    for (const Path& file : own_model_files(study)) {
+        try {
+            add(file);
+        } catch (const InputError& error) {
+            if (index_of(named, file.stem().string()) >= 0) throw;
+            if (others_matter) problems_.push_back(left_out_for(file.stem().string(), error.what()));
+        }
+    }
+    std::map<std::string, std::string> by_name;
+    for (const std::string& each : named) {
+        if (const auto [first, fresh] = by_name.emplace(model_name(each), each); first->second != each)
+            refuse("the models {} and {} would both be called {}. Rename a file.", first->second, each, first->first);
+        if (is_model_file(each)) add(each);
+    }
+}
+
+void Catalogue::add(const Path& file) {
+    const std::string name = file.stem().string();
+    const std::string text = read_text(file, megabyte, "Save it as UTF-8.");
+    for (auto& [experiment, models] : models_) {
+        const auto model =
+            experiment->fitting ? experiment->fitting->read_model(name, text, file.string()) : std::nullopt;
+        const auto same = std::ranges::find(models, name, &ModelInfo::name);
+        if (name == every_model || (!model && same != models.end()))
+            refuse("{}: a model of your own cannot be called {}. Rename the file.", file.string(), name);
+        if (model) (same == models.end() ? models.emplace_back() : *same) = *model;
+    }
+}
+
+Models Catalogue::chosen(const Experiment& experiment, const Names& named, ModelInfo::Use use) const {
+    Names names;
+    std::ranges::transform(named, std::back_inserter(names), model_name);
+    Models models = of(experiment);
+    if (index_of(named, every_model) < 0)
+        std::erase_if(models, [&](const ModelInfo& model) {
+            return named.empty() ? model.use > use : index_of(names, model.name) < 0;
+        });
+    return models;
+}
+
+void Catalogue::check(std::span<const Experiment* const> experiments, const Names& named) const {
+    Names known{std::string(every_model)};
+    for (const Experiment* experiment : experiments) add_missing(known, names_of(of(*experiment)));
+    for (const std::string& model : named) {
+        if (index_of(known, model_name(model)) < 0)
+            refuse("{} is no model of these tasks. {}", model, suggest(model_name(model), known));
+    }
+}
+
+}  // namespace stakes

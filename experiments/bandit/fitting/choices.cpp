@@ -1,0 +1,163 @@
+#include "experiments/bandit/fitting/choices.hpp"
+
+#include <algorithm>
+
+#include "experiments/bandit/fitting/decks.hpp"
+
+namespace stakes::bandit {
+namespace {
+
+using Rows = std::span<const std::size_t>;
+
+class ChoiceReader {
+public:
+    ChoiceReader(const Dataset& data, const Person& person, const Names& columns)
+        : data_(&data),
+          person_(&person),
+          choice_(&data.trials["choice"]),
+          reward_(&data.trials["reward"]),
+          gain_(data.trials.find("gain")),
+          forced_(data.trials.find("forced")),
+          places_(places_in(data.trials)) {
+        for (const std::string& column : columns) columns_.push_back(&data.trials[data_column(column)]);
+    }
+
+    Choices read(const FitSettings& settings) {
+        made_.settings = settings;
+        std::vector<std::size_t> rows;
+        for (std::size_t row = person_->first; row < person_->first + person_->count; ++row) {
+            if (!choice_->empty(row)) rows.push_back(row);
+        }
+        if (rows.empty()) return std::move(made_);
+        made_.range = {data_->trials["reward_min"].number(rows[0]), data_->trials["reward_max"].number(rows[0])};
+        const int stated = data_->trials["decks"].value(rows[0]).integer();
+        const Names usual = names_options(places_) ? Names() : usual_decks(rows, stated);
+        const Column* game = data_->trials.find("game");
+        for (auto from = rows.begin(); from != rows.end();) {
+            const auto to = std::find_if(from, rows.end(), [&](std::size_t row) {
+                return game != nullptr && game->level(row) != game->level(*from);
+            });
+            const Names& decks = made_.decks.emplace_back(names_options(places_) ? offered_in({from, to}) : usual);
+            add_game({from, to}, names_options(places_) ? static_cast<int>(decks.size()) : stated);
+            from = to;
+        }
+        made_.series = builder_.finish();
+        return std::move(made_);
+    }
+
+private:
+    // In a file whose people call the same decks by other names, each person's are their own.
+    Names usual_decks(Rows rows, int stated) const {
+        Names decks = data_->imported ? choice_->levels() : names_of(design_of(*person_->design).decks);
+        if (std::ssize(decks) > stated) {
+            decks.clear();
+            for (const std::size_t row : rows) add_missing(decks, {choice_->levels()[choice_->level(row)]});
+        }
+        sort_decks(decks);
+        return decks;
+    }
+
+    static const std::string* option_at(const Place& place, std::size_t row) {
+        return place.option == nullptr || place.option->empty(row) ? nullptr
+                                                                   : &place.option->levels()[place.option->level(row)];
+    }
+
+    Names offered_in(Rows rows) const {
+        Names decks;
+        for (const std::size_t row : rows) {
+            for (const Place& place : places_) {
+                const std::string* option = option_at(place, row);
+                if (option != nullptr && index_of(decks, *option) < 0) decks.push_back(*option);
+            }
+        }
+        sort_decks(decks);
+        return decks;
+    }
+
+    void add_event(const formula::Situation& situation, std::span<const double> numbers, std::size_t row) {
+        builder_.add(situation, numbers);
+        made_.origins.push_back({static_cast<int>(row - person_->first), static_cast<int>(made_.decks.size()) - 1});
+    }
+
+    void add_game(Rows rows, int decks) {
+        const auto first_card = std::ranges::find_if(rows, [&](std::size_t row) { return !reward_->empty(row); });
+        add_event({.options = decks, .opens = true},
+                  game_numbers(made_.range, made_.settings,
+                               first_card == rows.end() ? missing : reward_->number(*first_card)),
+                  rows[0]);
+        for (int trial = 0; const std::size_t row : rows) {
+            formula::Situation situation{
+                .options = decks,
+                .scored = forced_ == nullptr || forced_->number(row) != 1,
+                .learns = !reward_->empty(row),
+                .chosen = index_of(made_.decks.back(), choice_->levels()[choice_->level(row)])};
+            const auto own =
+                trial_numbers(++trial, reward_->number(row), gain_ == nullptr ? missing : gain_->number(row));
+            numbers_.assign(own.begin(), own.end());
+            for (const Column* column : columns_) numbers_.push_back(column->number(row));
+            numbers_.push_back(reward_->number(row));
+            if (!places_.empty()) add_places(row, situation);
+            add_event(situation, numbers_, row);
+        }
+    }
+
+    // Without columns of options, the outcomes are the decks', in their order.
+    void add_places(std::size_t row, formula::Situation& situation) {
+        std::map<int, double> cards;
+        for (int at = 0; at < std::ssize(places_); ++at) {
+            const Place& place = places_[at];
+            const std::string* option = option_at(place, row);
+            const int deck = option != nullptr        ? index_of(made_.decks.back(), *option)
+                             : names_options(places_) ? -1
+                                                      : at;
+            if (deck < 0 || deck >= situation.options) continue;
+            cards[deck] = place.outcome == nullptr ? missing : place.outcome->number(row);
+        }
+        for (const auto& [deck, card] : cards) {
+            if (names_options(places_) && std::ssize(cards) < situation.options) situation.offered.push_back(deck);
+            if (deck == situation.chosen || std::isnan(card) || !situation.learns) continue;
+            situation.also_seen.push_back(deck);
+            numbers_.push_back(card);
+        }
+    }
+
+    const Dataset* data_;
+    const Person* person_;
+    const Column* choice_;
+    const Column* reward_;
+    const Column* gain_;
+    const Column* forced_;
+    std::vector<Place> places_;
+    std::vector<const Column*> columns_;
+    formula::SeriesBuilder builder_;
+    Sample numbers_;
+    Choices made_;
+};
+
+}  // namespace
+
+std::array<double, 3> game_numbers(const Limits& range, const FitSettings& settings, double first_card) {
+    const double start = settings.start == "value"                                   ? settings.start_value
+                         : settings.start == "first-card" && !std::isnan(first_card) ? first_card
+                                                                                     : (range.least + range.most) / 2;
+    return {range.least, range.most, start};
+}
+
+std::array<double, 4> trial_numbers(int trial, double reward, double gain) {
+    if (std::isnan(gain)) gain = std::max(reward, 0.0);
+    return {static_cast<double>(trial), reward, gain, gain - reward};
+}
+
+bool Choices::always_one_deck() const {
+    int only = -1;
+    return std::ranges::all_of(series.situations, [&](const formula::Situation& situation) {
+        if (situation.scored && only < 0) only = situation.chosen;
+        return !situation.scored || situation.chosen == only;
+    });
+}
+
+Choices choices_of(const Dataset& data, const Person& person, const Names& columns, const FitSettings* settings) {
+    return ChoiceReader(data, person, columns).read(settings != nullptr ? *settings : design_of(*person.design).fit);
+}
+
+}  // namespace stakes::bandit

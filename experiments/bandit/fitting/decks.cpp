@@ -1,0 +1,34 @@
+#include "experiments/bandit/fitting/decks.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace stakes::bandit {
+
+void sort_decks(Names& decks) {
+    std::ranges::sort(decks);
+    if (std::ranges::all_of(decks, [](const std::string& name) { return to_number(name).has_value(); }))
+        std::ranges::stable_sort(decks, {}, [](const std::string& name) { return to_number(name); });
+}
+
+Names chosen_decks(const Table& trials) {
+    Names decks = trials["choice"].levels();
+    sort_decks(decks);
+    return decks;
+}
+
+std::vector<Place> places_in(const Table& trials) {
+    std::map<double, Place> by_number;
+    for (const Column& column : trials.columns) {
+        for (const auto& [stem, member] :
+             {std::pair{std::string_view("option_"), &Place::option}, {"outcome_", &Place::outcome}}) {
+            if (column.name.starts_with(stem))
+                by_number[to_number(column.name.substr(stem.size())).value_or(0)].*member = &column;
+        }
+    }
+    std::vector<Place> places;
+    for (const auto& [number, place] : by_number) places.push_back(place);
+    return places;
+}
+
+}  // namespace stakes::bandit

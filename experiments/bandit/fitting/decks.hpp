@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/table/table.hpp"
+
+namespace stakes::bandit {
+
+// Into the order in which formulas number them: by value if all the names are numbers, and otherwise as text.
+void sort_decks(Names& decks);
+
+// Those that anyone chose, in that order.
+Names chosen_decks(const Table& trials);
+
+// The columns option_N and outcome_N of one N. Either may be absent.
+struct Place {
+    const Column* option = nullptr;
+    const Column* outcome = nullptr;
+};
+
+std::vector<Place> places_in(const Table& trials);
+
+inline bool names_options(std::span<const Place> places) { return !places.empty() && places[0].option != nullptr; }
+
+}  // namespace stakes::bandit
