@@ -25,7 +25,8 @@ Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
         if (data.model(name).use == ModelInfo::Use::always || data.models.size() <= most_pooled_by_name)
             pooled.push_back(data.model(name));
     }
-    if (data.individuals() > 1) findings.append(data.experiment->fitting->pool(data, pooled, {}, work).findings);
+    if (data.individuals() > 1)
+        findings.append(data.experiment->fitting->pool(data, pooled, {.in_passing = true}, work).findings);
     return findings;
 }
 

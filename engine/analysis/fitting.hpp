@@ -16,6 +16,7 @@ struct CannotPlay : InputError {
 struct PoolOptions {
     int seed = 1;
     bool with_draws = false;
+    bool in_passing = false;  // as part of something else, which a hard model should not hold up for long
 };
 
 struct Pooled {

@@ -166,6 +166,7 @@ private:
         const std::string& name = expression.name;
         if (const auto found = known_.find(name); found != known_.end()) return found->second;
         const Input* input = vocabulary_->find(name);
+        if (input != nullptr && input->is == Input::Is::option_place) model_->reads_places = true;
         if (input != nullptr && input->from <= block_) return {input->is_list()};
         if (name.starts_with(data_prefix) && block_ >= Block::choose) {
             const std::string column = name.substr(data_prefix.size());

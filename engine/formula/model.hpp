@@ -116,6 +116,7 @@ struct Model {
     std::vector<Quantity> steps;      // the other names that `learn` sets
     std::vector<DataColumn> columns;  // of the data
     int scale = -1;                   // a parameter that only multiplies what softmax is given
+    bool reads_places = false;        // so the order of the options matters
     bool jumps = false;               // some parameter can change the likelihood by a leap
     std::shared_ptr<ProgramCache> programs;
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "engine/formula/kernel.hpp"
-#include "engine/inference/kernel.hpp"
 
 namespace stakes::inference {
 namespace {
@@ -48,7 +47,7 @@ Chains::Chains(const Crowd& crowd, std::uint64_t seed, const Work& work)
       proposed_heights_(heights_.size()),
       log_ratios_(heights_.size()) {
     std::ranges::fill(unit_.values, 1);
-    scatter();
+    scatter(1);
 }
 
 Chains::Term Chains::term_over(std::vector<std::vector<int>> members, std::vector<Prior> priors) const {
@@ -87,14 +86,17 @@ std::vector<Chains::Level*> Chains::levels() {
     return {&people_};
 }
 
-// Each mean starts in another eighth of its prior's middle in each chain.
-void Chains::scatter() {
+// Each mean starts in another eighth of its prior's middle in each chain. Half of them then meet the whole likelihood
+// at once, and fall into the nearest mode. The rest meet it gradually, and tend to find the widest.
+void Chains::scatter(const Batch& which) {
     constexpr double widest_scale = 1.5;
+    for (std::size_t lane = 0; lane < Batch::count; ++lane) annealed_[lane] = which[lane] > 0 && lane % 2 == 1 ? 1 : 0;
     for (std::size_t at = 0; at < size_; ++at) {
         std::vector<int> strata = one_group(Batch::count)[0];
         random_.shuffle(strata);
         const Prior& prior = means_.priors[at];
         for (std::size_t lane = 0; lane < Batch::count; ++lane) {
+            if (which[lane] <= 0) continue;
             const double offset = 4 * (strata[lane] + 0.5) / Batch::count - 2;
             for (std::size_t first = 0; first < means_.values.size(); first += size_)
                 means_.values[first + at][lane] = prior.centre + offset * std::min(prior.scale, widest_scale);
@@ -102,10 +104,13 @@ void Chains::scatter() {
                 const Prior& own = level->spread.priors[at];
                 level->spread.values[at][lane] =
                     std::max(0.0, own.centre) + random_.uniform(0.1, 1.5) * std::min(own.scale, 1.0);
+                for (std::size_t each = at; each < level->effects.values.size(); each += size_)
+                    level->effects.values[each][lane] = random_.normal();
             }
         }
     }
-    for (Level* level : levels()) draw_normals(random_, level->effects.values);
+    // Those would draw the new chains to where the others are.
+    for (Level* level : levels()) level->haunts.clear();
     crowd_->for_each_member(work_, [&](std::size_t member, Crowd::Room& room) {
         for (std::size_t at = 0; at < size_; ++at) {
             const auto own = [&](const Term& term) { return term.values[term.group_of[member] * size_ + at]; };
@@ -119,13 +124,6 @@ void Chains::scatter() {
 bool Chains::is_stranded() const {
     return std::ranges::any_of(heights_,
                                [](const Batch& height) { return std::ranges::min(height.each) <= Crowd::undefined; });
-}
-
-void Chains::copy_chain(std::size_t from, std::size_t to) {
-    for (std::vector<Batch>* state : {&linked_, &heights_, &means_.values, &people_.spread.values,
-                                      &people_.effects.values, &visits_.spread.values, &visits_.effects.values}) {
-        for (Batch& each : *state) each[to] = each[from];
-    }
 }
 
 void Chains::approximate(double weight) {
@@ -182,14 +180,17 @@ void Chains::run_window(int iterations, int forgotten, const std::function<void(
 // In three windows, each of which learns from its own draws alone, since the chains are still arriving.
 void Chains::warm_up(int iterations, const std::function<void()>& after_each) {
     constexpr int looks = 10;  // at the likelihoods' slopes, in each window
+    constexpr double first_power = 0.01;
     for (const int window : {iterations / 4, iterations / 4, iterations / 2}) {
         const bool last = window == iterations / 2;
         tuning_rate_ = last ? 0.3 : 1;
         int looked = 0;
         run_window(window, last ? 0 : window / 3, [&](int done) {
             if (done % (window / looks) == 0) approximate(last ? 1.0 / ++looked : 1);
+            power_ = where(annealed_, std::pow(first_power, 1 - (done + 1.0) / window), 1);
             after_each();
         });
+        annealed_ = 0;
     }
     tuning_rate_ = 0;
 }

@@ -26,8 +26,8 @@ public:
     void warm_up(int iterations, const std::function<void()>& after_each);
     // Its proposals stay as they are until it ends, and then take in what it saw.
     void sample(int iterations, const std::function<void()>& after_each);
-    // Puts a chain where another is.
-    void copy_chain(std::size_t from, std::size_t to);
+    // Starts the chains whose lanes are above 0 anew. A warm-up must follow.
+    void scatter(const Batch& which);
 
     GroupDraw groups() const { return {means_.values, people_.spread.values, visits_.spread.values}; }
     const Batch* linked(std::size_t member) const { return &linked_[member * size_]; }
@@ -67,7 +67,6 @@ private:
     Term term_over(std::vector<std::vector<int>> members, std::vector<formula::Prior> priors) const;
     Level level_over(std::vector<std::vector<int>> members) const;
     std::vector<Level*> levels();
-    void scatter();
     void advance();
     void run_window(int iterations, int forgotten, const std::function<void(int done)>& after_each);
     void approximate(double weight);
@@ -94,6 +93,8 @@ private:
     Random random_;
     Proposal proposal_;
     double tuning_rate_ = 0;
+    Batch annealed_;   // 1 for the chains that the next warm-up brings the likelihood in gradually for
+    Batch power_ = 1;  // of the likelihood
     int turn_ = 0;
 
     std::vector<Batch> linked_;   // by member, and then by parameter

@@ -69,7 +69,7 @@ void Chains::judge(Term& term, bool tunes) {
     for (std::size_t group = 0; group < term.members.size(); ++group) {
         Batch margin = log_ratios_[group] + log_prior(term, &proposed_values_[group * size_]) -
                        log_prior(term, &term.values[group * size_]) - threshold();
-        for (const int member : term.members[group]) margin += proposed_heights_[member] - heights_[member];
+        for (const int member : term.members[group]) margin += (proposed_heights_[member] - heights_[member]) * power_;
         const auto take = [&](std::vector<Batch>& kept, const std::vector<Batch>& proposed, std::size_t index,
                               std::size_t count) {
             for (std::size_t at = index * count; at < (index + 1) * count; ++at)

@@ -14,11 +14,12 @@ using Narrow = std::array<float, Batch::count>;
 // In iterations of each chain.
 constexpr int first_warm_up = 200;
 constexpr int first_length = 400;
-constexpr int most_iterations = 40'000;
 constexpr std::size_t most_group_draws = 4000;
 constexpr std::size_t most_member_draws = 256;
 constexpr std::size_t weighed_draws = 16;
-constexpr double negligible_log_mass = 5;
+// Far beyond the error of a mode's estimated share. Any mode that is nearer is reported.
+constexpr double negligible_log_mass = 50;
+constexpr int most_rescues = 5;
 
 // Above this R-hat the chains may not have arrived yet, so what they drew counts as warm-up.
 constexpr double unsettled_r_hat = 1.08;
@@ -67,11 +68,16 @@ std::vector<GroupQuantity> quantities_of(const Crowd& crowd) {
 
 class Sampling {
 public:
-    Sampling(const Crowd& crowd, std::uint64_t seed, const Work& work)
-        : chains_(crowd, seed, work), crowd_(&crowd), seed_(seed), work_(&work), quantities_(quantities_of(crowd)) {}
+    Sampling(const Crowd& crowd, const SamplingOptions& options, const Work& work)
+        : chains_(crowd, options.seed, work),
+          crowd_(&crowd),
+          options_(options),
+          work_(&work),
+          quantities_(quantities_of(crowd)) {}
 
-    Posterior run(bool with_predictions) {
+    Posterior run() {
         bool was_separated = false;
+        int rescues = 0;
         restart(first_warm_up, first_length);
         for (;;) {
             const bool converged = review();
@@ -80,16 +86,18 @@ public:
             // R-hat² - 1 falls as the chains lengthen.
             const double shortfall = (std::pow(worst_r_hat_, 2) - 1) / (std::pow(wanted_r_hat, 2) - 1);
             const bool out_of_reach =
-                done_ >= most_iterations || (done_ > most_iterations / 10 && length_ * shortfall > 2 * most_iterations);
+                done_ >= options_.most_iterations ||
+                (done_ > options_.most_iterations / 10 && length_ * shortfall > 2 * options_.most_iterations);
             if (chains_.is_stranded()) return finish(Verdict::undefined);
-            if (converged) return finish(Verdict::converged, with_predictions);
+            if (converged) return finish(Verdict::converged);
             if (out_of_reach) return finish(separated || was_separated ? Verdict::several_modes : Verdict::too_slow);
             was_separated = separated;
-            if (unsettled) {
-                if (separated) rescue_strays();
+            if (separated && rescues++ < most_rescues && rescue_strays()) {
+                restart(first_warm_up, first_length);
+            } else if (unsettled) {
                 restart(length_ / 2, 2 * length_);
             } else {
-                extend(std::min(most_iterations - done_,
+                extend(std::min(options_.most_iterations - done_,
                                 static_cast<int>(length_ * std::clamp(0.7 * shortfall - 1, 0.2, 1.0))));
             }
         }
@@ -166,11 +174,11 @@ private:
     }
 
     // A chain that started far out can settle in a mode that holds next to none of the posterior. Its share is judged
-    // by its mean log density and its volume, and if that is negligible it joins another chain.
-    void rescue_strays() {
+    // by its mean log density and its volume, and if that is negligible it starts anew. Returns whether any did.
+    bool rescue_strays() {
         const std::vector<GroupDraw> draws = spaced_draws();
         const std::vector<Batch> densities =
-            log_posteriors(crowd_->model(), draws, evidence_at(*crowd_, chains_, draws, seed_, *work_));
+            log_posteriors(crowd_->model(), draws, evidence_at(*crowd_, chains_, draws, options_.seed, *work_));
         Batch masses;
         Sample spreads;
         for (std::size_t lane = 0; lane < Batch::count; ++lane) {
@@ -189,13 +197,11 @@ private:
         }
         const double noise = quantile(spreads, 0.5) / std::sqrt(static_cast<double>(draws.size()));
         const double least = std::ranges::max(masses.each) - negligible_log_mass - 4 * noise;
-        std::vector<std::size_t> kept;
-        for (std::size_t lane = 0; lane < Batch::count; ++lane) {
-            if (masses[lane] >= least) kept.push_back(lane);
-        }
-        for (std::size_t lane = 0; lane < Batch::count && !kept.empty(); ++lane) {
-            if (!(masses[lane] >= least)) chains_.copy_chain(kept[rescued_++ % kept.size()], lane);
-        }
+        const Batch strays = where(masses - least, 0, 1);
+        const auto count = static_cast<int>(std::ranges::count(strays.each, 1));
+        rescued_ += count;
+        if (count > 0) chains_.scatter(strays);
+        return count > 0;
     }
 
     // Each parameter's values at some draws on the links' scales, within one member's bounds.
@@ -213,10 +219,11 @@ private:
         return values;
     }
 
-    Posterior finish(Verdict verdict, bool with_predictions = false) {
-        const Sample predictions = with_predictions
-                                       ? predict_left_out(evidence_at(*crowd_, chains_, spaced_draws(), seed_, *work_))
-                                       : Sample();
+    Posterior finish(Verdict verdict) {
+        const Sample predictions =
+            verdict == Verdict::converged && options_.with_predictions
+                ? predict_left_out(evidence_at(*crowd_, chains_, spaced_draws(), options_.seed, *work_))
+                : Sample();
         Posterior made{verdict, std::move(groups_.items), quantities_, rescued_};
         made.predictions = predictions;
         if (verdict != Verdict::converged) return made;
@@ -246,7 +253,7 @@ private:
 
     Chains chains_;
     const Crowd* crowd_;
-    std::uint64_t seed_;
+    SamplingOptions options_;
     const Work* work_;
     std::vector<GroupQuantity> quantities_;
     Thinned<GroupDraw> groups_{most_group_draws};
@@ -286,11 +293,11 @@ Estimate summary_of(std::string name, Sample draws) {
     return {std::move(name), *median, *lower, *at(median + 1, 0.975)};
 }
 
-Posterior sample_posterior(const formula::Model& model, std::span<const Member> members, std::uint64_t seed,
-                           bool with_predictions, const Work& work) {
+Posterior sample_posterior(const formula::Model& model, std::span<const Member> members, const SamplingOptions& options,
+                           const Work& work) {
     const Crowd crowd(model, members);
     if (crowd.size() == 0) return without_parameters(crowd);
-    return Sampling(crowd, seed, work).run(with_predictions);
+    return Sampling(crowd, options, work).run();
 }
 
 }  // namespace stakes::inference

@@ -29,7 +29,7 @@ struct Posterior {
     std::vector<GroupDraw> draws;  // without the warm-up
     // But for those of parameters that are fixed.
     std::vector<GroupQuantity> quantities;
-    int rescued = 0;  // chains that were taken out of a negligible mode during the warm-up
+    int rescued = 0;  // chains that were started anew from a negligible mode during the warm-up
 
     // The rest is empty unless it converged. These are in the parameters' own units.
     std::vector<std::vector<Sample>> typical;  // by condition and parameter: draws of the median person
@@ -37,12 +37,18 @@ struct Posterior {
     Sample predictions;                        // see predict_left_out(), if they were asked for
 };
 
+struct SamplingOptions {
+    std::uint64_t seed = 1;
+    bool with_predictions = false;
+    int most_iterations = 40'000;  // of each chain
+};
+
 // The median and the central 95% of some draws.
 Estimate summary_of(std::string name, Sample draws);
 
 // Samples the hierarchical model until every group quantity has converged, or until that is out of reach. The same seed
 // gives the same draws on any number of threads.
-Posterior sample_posterior(const formula::Model& model, std::span<const Member> members, std::uint64_t seed,
-                           bool with_predictions, const Work& work);
+Posterior sample_posterior(const formula::Model& model, std::span<const Member> members, const SamplingOptions& options,
+                           const Work& work);
 
 }  // namespace stakes::inference

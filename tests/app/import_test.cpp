@@ -138,7 +138,7 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
              {as_text(",", choices({"0", "1", "2"}, "-1")),
               "f.csv:10: the choice -1 is on only 2 of 60 trials. If it marks a missed trial, add --missing=-1"},
              {as_text() + "x,1,0,lots\n", "f.csv:62: the reward \"lots\" is not a number"},
-             {as_text() + "x,1,0,\n", "f.csv:62: this trial has the choice 0 but no reward"},
+             {"choice,reward\na,1\nb,2\n0,\n0,\n", "f.csv:4: the choice 0 never has a reward"},
              {as_text() + ",31,0,4\n", "f.csv:62: this row has a choice but no participant"},
              {as_text() + "ZOË,31,0,4\n", "differ only in case"},
              {"choice;reward\na;1,250\nb;2,500\n", "--decimal comma"},

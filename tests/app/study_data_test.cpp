@@ -120,7 +120,7 @@ TEST_CASE("stored fits come back with their states, and are worded as fresh ones
     for (const char* id : {"loyal", "p1", "p2", "p3"}) play_one(study, id);
     const Names call{"fit", study, "--model", "all"};
     const std::string fresh = run_stakes(call).out;
-    CHECK(query(study, "SELECT 1 FROM fits").rows() == 4 * 9);
+    CHECK(query(study, "SELECT 1 FROM fits").rows() == 4 * 19);
     CHECK(run_stakes(call).out == fresh);
     for (const char* part :
          {"parameters not determined: always chose the same deck", "not applicable: matching needs", "bound"})

@@ -55,8 +55,8 @@ struct Biased {
         members.push_back({{series.back().get(), {share_limits}}, person, condition});
     }
 
-    Posterior pool(const Work& work = {}, int seed = 1) const {
-        return sample_posterior(*model, members, seed, true, work);
+    Posterior pool(const Work& work = {}, std::uint64_t seed = 1) const {
+        return sample_posterior(*model, members, {seed, true}, work);
     }
 
     std::shared_ptr<const formula::Model> model;
@@ -180,7 +180,7 @@ TEST_CASE("chains in modes of like weight give no estimates, and one in a neglig
     const std::string narrow = "link = \"identity\", group_sd = \"normal(0, 0.05)\"";
     Biased mirrored("b^2", narrow);
     // Below 0 it also expects the first deck late, where these people choose it early.
-    Biased lopsided("b^2 + (b < 0) * if(trial > 20, 0.3, -0.3)", narrow);
+    Biased lopsided("b^2 + (b < 0) * if(trial > 20, 1, -1)", narrow);
     for (int person = 0; person < 20; ++person) {
         mirrored.add(34, 40, person);
         lopsided.add(34, 40, person);

@@ -128,8 +128,9 @@ TEST_CASE("each published model's likelihood is that of its source's equations, 
         }
         double wanted = 0;
         for (const Turn& turn : turns) wanted += std::log(book(turn));
-        CHECK_NEAR(trace(*model.formulas, choices_of(data, data.people[0]).series, values).log_likelihood, wanted,
-                   1e-8);
+        CHECK_NEAR(trace(*model.formulas, choices_of(data, data.people[0], model.formulas.get()).series, values)
+                       .log_likelihood,
+                   wanted, 1e-8);
         CHECK(fit_person(data, data.people[0], {model})[0].log_likelihood >=
               std::max(wanted, 40 * std::log(0.5) - 1e-4));
     }

@@ -10,14 +10,14 @@
 namespace stakes::bandit {
 namespace {
 
-void sample(PooledModel& pooled, const Dataset& data, int seed, bool with_predictions, const Work& work) {
+void sample(PooledModel& pooled, const Dataset& data, const inference::SamplingOptions& options, const Work& work) {
     const ModelInfo& model = *pooled.model;
     std::deque<formula::Series> series;
     std::vector<inference::Member> members;
     std::map<std::string_view, int> individuals;
     std::map<int, int> conditions;  // in the study's order, not that of arrival
     for (const Person& person : data.people) {
-        Choices choices = choices_of(data, person, model.columns);
+        Choices choices = choices_of(data, person, model.formulas.get());
         if (auto refusal = obstructed(data, person, choices, model)) {
             pooled.left_out.emplace_back(&person, std::move(*refusal));
             continue;
@@ -37,8 +37,7 @@ void sample(PooledModel& pooled, const Dataset& data, int seed, bool with_predic
     }
     for (inference::Member& member : members)
         pooled.condition_of.push_back(member.condition = conditions[member.condition]);
-    if (individuals.size() > 1)
-        pooled.posterior = inference::sample_posterior(*model.formulas, members, seed, with_predictions, work);
+    if (individuals.size() > 1) pooled.posterior = inference::sample_posterior(*model.formulas, members, options, work);
 }
 
 }  // namespace
@@ -55,14 +54,15 @@ Pooled pooled(const Dataset& data, const Models& models, const PoolOptions& opti
         std::ranges::count_if(models, is_choice_rule) == 2 && std::ranges::any_of(data.people, is_elsewhere);
     if (tests_rules) all.insert(all.end(), {{&learning_model("softmax"), true}, {&learning_model("matching"), true}});
 
+    inference::SamplingOptions sampling{static_cast<std::uint64_t>(options.seed), models.size() > 1};
+    if (options.in_passing) sampling.most_iterations /= 8;
     // The threads share out either the people of each model, or the models.
     const bool by_people = all.size() == 1 || inference::is_large(data.trials.rows());
     parallel_for({by_people ? 1 : work.threads, nullptr, work.cancel}, "", all.size(), [&](std::size_t at) {
-        sample(all[at], data, options.seed, models.size() > 1,
-               {by_people ? work.threads : 1, work.report, work.cancel});
+        sample(all[at], data, sampling, {by_people ? work.threads : 1, work.report, work.cancel});
     });
     const std::span<const PooledModel> own(all.data(), models.size());
-    Pooled made{pooled_estimates(data, own)};
+    Pooled made{pooled_estimates(data, own, options.in_passing)};
     compare_pooled(data, own, made.findings);
     if (const std::string verdict = tests_rules ? compare_choice_rules(all[own.size()], all.back()) : "";
         !verdict.empty())

@@ -20,25 +20,24 @@ std::string label_of(const GroupQuantity& quantity, const PooledModel& pooled) {
            (by_condition ? ':' + pooled.conditions[quantity.condition] : "");
 }
 
-std::string why_no_estimates(const PooledModel& pooled) {
+std::string why_no_estimates(const PooledModel& pooled, bool in_passing) {
     const std::string& name = pooled.model->name;
     if (!pooled.posterior) return fmt::format("{} was not pooled. It is {}.", name, pooled.left_out[0].second.note());
     if (pooled.posterior->verdict == Posterior::Verdict::undefined)
         return fmt::format(
             "Pooled {} gives no estimates: some chains found no values at which it is defined for everyone.", name);
     const GroupQuantity worst = std::ranges::max(pooled.posterior->quantities, {}, &GroupQuantity::r_hat);
-    return fmt::format(
-        "Pooled {} did not converge, so it gives no estimates: {} (R-hat {:.3f} for {}). Try fewer parameters, or "
-        "narrower priors.",
-        name,
-        pooled.posterior->verdict == Posterior::Verdict::several_modes ? "its chains sit in different modes"
-                                                                       : "its chains mix too slowly",
-        worst.r_hat, label_of(worst, pooled));
+    const bool in_modes = pooled.posterior->verdict == Posterior::Verdict::several_modes;
+    return fmt::format("Pooled {} did not converge, so it gives no estimates: its chains {} (R-hat {:.3f} for {}). {}",
+                       name, in_modes ? "sit in different modes" : "mix too slowly", worst.r_hat,
+                       label_of(worst, pooled),
+                       in_passing && !in_modes ? "`stakes fit --pooled` samples for longer."
+                                               : "Try fewer parameters, or narrower priors.");
 }
 
 class Estimated {
 public:
-    explicit Estimated(const Dataset& data) : data_(&data) {}
+    Estimated(const Dataset& data, bool in_passing) : data_(&data), in_passing_(in_passing) {}
 
     void add(const PooledModel& pooled) {
         for (const auto& [person, fit] :
@@ -48,16 +47,15 @@ public:
             findings_.headlines.push_back(fmt::format("Pooled {} leaves out {}, for whom it has no likelihood.",
                                                       pooled.model->name,
                                                       counted(pooled.left_out.size(), "participant")));
-        if (!pooled.converged()) findings_.headlines.push_back(why_no_estimates(pooled));
+        if (!pooled.converged()) findings_.headlines.push_back(why_no_estimates(pooled, in_passing_));
         any_ = any_ || pooled.posterior;
         if (!pooled.posterior || pooled.posterior->quantities.empty()) return;
         add_diagnostics(pooled);
         if (!pooled.converged()) return;
         if (const int rescued = pooled.posterior->rescued; rescued > 0)
-            notes_.push_back(
-                fmt::format("In the warm-up of {}, {} settled in a mode that holds next to none of the posterior, and "
-                            "began again from another chain.",
-                            pooled.model->name, counted(rescued, "chain")));
+            notes_.push_back(fmt::format(
+                "In the warm-up of {}, {} settled in a mode that holds next to none of the posterior, and began anew.",
+                pooled.model->name, counted(rescued, "chain")));
         std::vector<std::size_t> parameters;
         for (const GroupQuantity& quantity : pooled.posterior->quantities) {
             if (quantity.kind == Kind::sd) parameters.push_back(quantity.parameter);
@@ -159,6 +157,7 @@ private:
     }
 
     const Dataset* data_;
+    bool in_passing_;
     Findings findings_;
     Names notes_;
     bool any_ = false;
@@ -192,8 +191,8 @@ private:
 
 }  // namespace
 
-Findings pooled_estimates(const Dataset& data, std::span<const PooledModel> models) {
-    Estimated estimated(data);
+Findings pooled_estimates(const Dataset& data, std::span<const PooledModel> models, bool in_passing) {
+    Estimated estimated(data, in_passing);
     for (const PooledModel& pooled : models) estimated.add(pooled);
     return estimated.finish();
 }

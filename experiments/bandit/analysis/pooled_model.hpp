@@ -20,7 +20,7 @@ struct PooledModel {
 };
 
 // pooled_estimates.cpp
-Findings pooled_estimates(const Dataset& data, std::span<const PooledModel> models);
+Findings pooled_estimates(const Dataset& data, std::span<const PooledModel> models, bool in_passing);
 Exhibit pooled_draws(const PooledModel& pooled);
 
 // pooled_comparison.cpp

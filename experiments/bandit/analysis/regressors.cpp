@@ -49,7 +49,7 @@ public:
 
     void add(const Person& person, const Fit& fit) {
         const ModelInfo& model = data_->model(fit.model);
-        const Choices choices = choices_of(*data_, person, model.columns);
+        const Choices choices = choices_of(*data_, person, model.formulas.get());
         const Column* number = data_->trials.find("trial");
         const Column* game = data_->trials.find("game");
         trace(*model.formulas, choices.series, values_of(model, fit.estimates),

@@ -13,8 +13,10 @@ namespace {
 constexpr std::size_t most_lines = 3;
 
 // By trial; NaN unless it was a free choice with that deck on offer. With no fit, whether the person chose the deck.
-Sample chances(const Dataset& data, const Person& person, const Choices& choices, const Fit* fit,
+Sample chances(const Dataset& data, const Person& person, ChoicesByModel& read, const Fit* fit,
                const std::string& name) {
+    const ModelInfo* model = fit == nullptr ? nullptr : &data.model(fit->model);
+    const Choices& choices = read(model == nullptr ? nullptr : model->formulas.get());
     Sample found(person.count, missing);
     const auto note = [&](std::size_t event, const std::function<double(int deck)>& value) {
         const formula::Situation& situation = choices.series.situation(event);
@@ -26,9 +28,7 @@ Sample chances(const Dataset& data, const Person& person, const Choices& choices
     for (std::size_t event = 0; fit == nullptr && event < choices.origins.size(); ++event)
         note(event, [&](int deck) { return choices.series.situation(event).chosen == deck ? 1 : 0; });
     if (fit == nullptr) return found;
-    const ModelInfo& model = data.model(fit->model);
-    const Choices with_columns = model.columns.empty() ? Choices() : choices_of(data, person, model.columns);
-    trace(*model.formulas, (model.columns.empty() ? choices : with_columns).series, values_of(model, fit->estimates),
+    trace(*model->formulas, choices.series, values_of(*model, fit->estimates),
           [&](std::size_t event, const formula::TracedTrial& trial) {
               note(event, [&](int deck) { return trial.probabilities[deck]; });
           });
@@ -64,7 +64,7 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
     std::vector<std::vector<Average>> averages(data.conditions.size(), std::vector<Average>(models.size() + 1));
     for (std::size_t index = 0; index < fits.size(); ++index) {
         const Person& person = data.people[index];
-        const Choices choices = choices_of(data, person);
+        ChoicesByModel choices(data, person);
         averages[person.condition].back().add(chances(data, person, choices, nullptr, deck));
         for (std::size_t model = 0; model < models.size(); ++model) {
             if (const Fit* fit = find_fit(fits[index], models[model]))
@@ -108,8 +108,8 @@ Section predicted_choices(const Dataset& data, const Fits& fits) {
 }
 
 Figure portrait(const Dataset& data, const Person& person, std::span<const Fit> fits) {
-    const Choices choices = choices_of(data, person);
-    if (choices.origins.empty()) return {};
+    ChoicesByModel choices(data, person);
+    if (choices(nullptr).origins.empty()) return {};
     const std::string deck = chosen_decks(data.trials)[0];
     Figure figure{
         "choices", fmt::format("Choices of deck {} (grey), and their probability under the best models.", deck),

@@ -11,15 +11,17 @@ using Rows = std::span<const std::size_t>;
 
 class ChoiceReader {
 public:
-    ChoiceReader(const Dataset& data, const Person& person, const Names& columns)
+    ChoiceReader(const Dataset& data, const Person& person, const formula::Model* model)
         : data_(&data),
           person_(&person),
           choice_(&data.trials["choice"]),
           reward_(&data.trials["reward"]),
           gain_(data.trials.find("gain")),
           forced_(data.trials.find("forced")),
-          places_(places_in(data.trials)) {
-        for (const std::string& column : columns) columns_.push_back(&data.trials[data_column(column)]);
+          places_(places_in(data.trials)),
+          in_order_(model != nullptr && model->reads_places) {
+        for (std::size_t at = 0; model != nullptr && at < model->columns.size(); ++at)
+            columns_.push_back(&data.trials[data_column(model->columns[at].name)]);
     }
 
     Choices read(const FitSettings& settings) {
@@ -47,14 +49,17 @@ public:
 
 private:
     // In a file whose people call the same decks by other names, each person's are their own.
-    Names usual_decks(Rows rows, int stated) const {
-        Names decks = data_->imported ? choice_->levels() : names_of(design_of(*person_->design).decks);
-        if (std::ssize(decks) > stated) {
-            decks.clear();
-            for (const std::size_t row : rows) add_missing(decks, {choice_->levels()[choice_->level(row)]});
+    Names usual_decks(Rows rows, int stated) {
+        Names met;
+        for (const std::size_t row : rows) {
+            const std::string& deck = choice_->levels()[choice_->level(row)];
+            if (index_of(met, deck) < 0) met.push_back(deck);
         }
-        sort_decks(decks);
-        return decks;
+        sorted_ = data_->imported ? choice_->levels() : names_of(design_of(*person_->design).decks);
+        if (std::ssize(sorted_) > stated) sorted_ = met;
+        sort_decks(sorted_);
+        add_missing(met, sorted_);
+        return in_order_ ? sorted_ : met;
     }
 
     static const std::string* option_at(const Place& place, std::size_t row) {
@@ -70,7 +75,7 @@ private:
                 if (option != nullptr && index_of(decks, *option) < 0) decks.push_back(*option);
             }
         }
-        sort_decks(decks);
+        if (in_order_) sort_decks(decks);
         return decks;
     }
 
@@ -106,12 +111,10 @@ private:
         std::map<int, double> cards;
         for (int at = 0; at < std::ssize(places_); ++at) {
             const Place& place = places_[at];
-            const std::string* option = option_at(place, row);
-            const int deck = option != nullptr        ? index_of(made_.decks.back(), *option)
-                             : names_options(places_) ? -1
-                                                      : at;
-            if (deck < 0 || deck >= situation.options) continue;
-            cards[deck] = place.outcome == nullptr ? missing : place.outcome->number(row);
+            const std::string* option = at < std::ssize(sorted_) ? &sorted_[at] : option_at(place, row);
+            if (option == nullptr) continue;
+            cards[index_of(made_.decks.back(), *option)] =
+                place.outcome == nullptr ? missing : place.outcome->number(row);
         }
         for (const auto& [deck, card] : cards) {
             if (names_options(places_) && std::ssize(cards) < situation.options) situation.offered.push_back(deck);
@@ -128,6 +131,8 @@ private:
     const Column* gain_;
     const Column* forced_;
     std::vector<Place> places_;
+    bool in_order_;
+    Names sorted_;  // the decks, unless columns name those on offer
     std::vector<const Column*> columns_;
     formula::SeriesBuilder builder_;
     Sample numbers_;
@@ -156,8 +161,14 @@ bool Choices::always_one_deck() const {
     });
 }
 
-Choices choices_of(const Dataset& data, const Person& person, const Names& columns, const FitSettings* settings) {
-    return ChoiceReader(data, person, columns).read(settings != nullptr ? *settings : design_of(*person.design).fit);
+Choices choices_of(const Dataset& data, const Person& person, const formula::Model* model,
+                   const FitSettings* settings) {
+    return ChoiceReader(data, person, model).read(settings != nullptr ? *settings : design_of(*person.design).fit);
+}
+
+const Choices& ChoicesByModel::operator()(const formula::Model* model) {
+    if (model == nullptr || (model->columns.empty() && !model->reads_places)) return plain_;
+    return special_ = choices_of(*data_, *person_, model);
 }
 
 }  // namespace stakes::bandit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/dataset.hpp"
+#include "engine/formula/model.hpp"
 #include "engine/formula/series.hpp"
 #include "experiments/bandit/design.hpp"
 
@@ -20,15 +21,32 @@ struct Choices {
 
     formula::Series series;
     std::vector<Origin> origins;  // by event
-    std::vector<Names> decks;     // by game, in order; any that nobody chose have no name and come last
+    std::vector<Names> decks;     // by game, as the series numbers them; any that have no name come last
     Limits range;
     FitSettings settings;
 
     bool always_one_deck() const;
 };
 
-// `columns` are the model's further ones. `settings` stand in for the person's own, if given.
-Choices choices_of(const Dataset& data, const Person& person, const Names& columns = {},
+// Decks are numbered as the person met them, so that their names do not touch a fit even by rounding. For a model that
+// reads `deck` they are in order. `settings` stand in for the person's own, if given.
+Choices choices_of(const Dataset& data, const Person& person, const formula::Model* model = nullptr,
                    const FitSettings* settings = nullptr);
+
+// Reads a person's choices once for all the models that can share them.
+class ChoicesByModel {
+public:
+    ChoicesByModel(const Dataset& data, const Person& person)
+        : data_(&data), person_(&person), plain_(choices_of(data, person)) {}
+
+    // What it returns holds until the next call. Null stands for no model.
+    const Choices& operator()(const formula::Model* model);
+
+private:
+    const Dataset* data_;
+    const Person* person_;
+    Choices plain_;
+    Choices special_;
+};
 
 }  // namespace stakes::bandit

@@ -79,7 +79,7 @@ std::string mistake_in(const ModelInfo& model, const Dataset& data) {
                 .what();
     }
     for (const Person& person : formulas.ends_in_softmax() ? std::span<const Person>() : data.people) {
-        const Choices choices = choices_of(data, person, model.columns);
+        const Choices choices = choices_of(data, person, &formulas);
         if (unfit_for_any(choices, model)) continue;
         const auto obstacle =
             inference::first_obstacle(formulas, {&choices.series, allowed_shares(formulas, choices.settings)});
@@ -99,12 +99,9 @@ std::optional<Fit> obstructed(const Dataset& data, const Person& person, const C
 }
 
 std::vector<Fit> fit_person(const Dataset& data, const Person& person, const Models& models) {
-    const Choices plain = choices_of(data, person);
+    ChoicesByModel choices(data, person);
     std::vector<Fit> fits;
-    for (const ModelInfo& model : models) {
-        const Choices with_columns = model.columns.empty() ? Choices() : choices_of(data, person, model.columns);
-        fits.push_back(fit_model(data, person, model.columns.empty() ? plain : with_columns, model));
-    }
+    for (const ModelInfo& model : models) fits.push_back(fit_model(data, person, choices(model.formulas.get()), model));
     return fits;
 }
 
@@ -121,7 +118,7 @@ Fit fit_shared(const Dataset& data, std::span<const Person* const> people, const
         FitSettings settings = design_of(*person->design).fit;
         settings.start = start.start;
         settings.start_value = start.start_value;
-        const Choices choices = choices_of(data, *person, {}, &settings);
+        const Choices choices = choices_of(data, *person, &formulas, &settings);
         if (auto refusal = obstructed(data, *person, choices, model)) return *refusal;
         builder.append(choices.series);
         const auto game = std::span(choices.series.numbers).first(widest_game.size());
