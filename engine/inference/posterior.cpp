@@ -1,7 +1,7 @@
 #include "engine/inference/posterior.hpp"
 
+#include "engine/inference/evidence.hpp"
 #include "engine/inference/landscape.hpp"
-#include "engine/inference/prediction.hpp"
 #include "engine/model/convergence.hpp"
 
 namespace stakes::inference {
@@ -14,11 +14,9 @@ using Narrow = std::array<float, Batch::count>;
 // In iterations of each chain.
 constexpr int first_warm_up = 200;
 constexpr int first_length = 400;
+constexpr int least_tried = 3500;
 constexpr std::size_t most_group_draws = 4000;
 constexpr std::size_t most_member_draws = 256;
-constexpr std::size_t weighed_draws = 16;
-// Far beyond the error of a mode's estimated share. Any mode that is nearer is reported.
-constexpr double negligible_log_mass = 50;
 constexpr int most_rescues = 5;
 
 // Above this R-hat the chains may not have arrived yet, so what they drew counts as warm-up.
@@ -85,9 +83,8 @@ public:
             const bool separated = unsettled && separation_ > clear_separation;
             // R-hat² - 1 falls as the chains lengthen.
             const double shortfall = (std::pow(worst_r_hat_, 2) - 1) / (std::pow(wanted_r_hat, 2) - 1);
-            const bool out_of_reach =
-                done_ >= options_.most_iterations ||
-                (done_ > options_.most_iterations / 10 && length_ * shortfall > 2 * options_.most_iterations);
+            const bool out_of_reach = done_ >= options_.most_iterations ||
+                                      (done_ >= least_tried && length_ * shortfall > 2 * options_.most_iterations);
             if (chains_.is_stranded()) return finish(Verdict::undefined);
             if (converged) return finish(Verdict::converged);
             if (out_of_reach) return finish(separated || was_separated ? Verdict::several_modes : Verdict::too_slow);
@@ -163,41 +160,13 @@ private:
             separation_ = std::max(separation_, separations[at]);
             enough = enough && std::min(quantities_[at].bulk_draws, quantities_[at].tail_draws) >= wanted_draws;
         }
-        return enough && worst_r_hat_ < wanted_r_hat;
+        // With a margin, so that it does not round up to the limit when it is printed.
+        return enough && worst_r_hat_ < wanted_r_hat - 0.0005;
     }
 
-    std::vector<GroupDraw> spaced_draws() const {
-        std::vector<GroupDraw> spaced;
-        for (std::size_t at = 1; at <= weighed_draws; ++at)
-            spaced.push_back(groups_.items[at * groups_.items.size() / weighed_draws - 1]);
-        return spaced;
-    }
-
-    // A chain that started far out can settle in a mode that holds next to none of the posterior. Its share is judged
-    // by its mean log density and its volume, and if that is negligible it starts anew. Returns whether any did.
+    // Returns whether there were any.
     bool rescue_strays() {
-        const std::vector<GroupDraw> draws = spaced_draws();
-        const std::vector<Batch> densities =
-            log_posteriors(crowd_->model(), draws, evidence_at(*crowd_, chains_, draws, options_.seed, *work_));
-        Batch masses;
-        Sample spreads;
-        for (std::size_t lane = 0; lane < Batch::count; ++lane) {
-            Sample own;
-            for (const Batch& density : densities) own.push_back(density[lane]);
-            masses[lane] = mean(own);
-            spreads.push_back(summarise(own).sd);
-            for (const GroupQuantity& quantity : quantities_) {
-                if (quantity.kind == Kind::difference) continue;
-                own.clear();
-                for (const GroupDraw& draw : groups_.items)
-                    own.push_back(quantity.kind == Kind::mean ? quantity.in(draw)[lane]
-                                                              : std::log(quantity.in(draw)[lane]));
-                masses[lane] += std::log(summarise(own).sd);
-            }
-        }
-        const double noise = quantile(spreads, 0.5) / std::sqrt(static_cast<double>(draws.size()));
-        const double least = std::ranges::max(masses.each) - negligible_log_mass - 4 * noise;
-        const Batch strays = where(masses - least, 0, 1);
+        const Batch strays = find_strays(*crowd_, chains_, groups_.items, options_.seed, *work_);
         const auto count = static_cast<int>(std::ranges::count(strays.each, 1));
         rescued_ += count;
         if (count > 0) chains_.scatter(strays);
@@ -220,13 +189,10 @@ private:
     }
 
     Posterior finish(Verdict verdict) {
-        const Sample predictions =
-            verdict == Verdict::converged && options_.with_predictions
-                ? predict_left_out(evidence_at(*crowd_, chains_, spaced_draws(), options_.seed, *work_))
-                : Sample();
         Posterior made{verdict, std::move(groups_.items), quantities_, rescued_};
-        made.predictions = predictions;
         if (verdict != Verdict::converged) return made;
+        if (options_.with_predictions)
+            made.predictions = predict_left_out(*crowd_, chains_, made.draws, options_.seed, *work_);
         const std::size_t size = crowd_->size();
         Crowd::Room own_room;
         for (std::size_t condition = 0; condition < crowd_->conditions(); ++condition) {

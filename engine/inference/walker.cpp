@@ -21,7 +21,7 @@ double finite_or_zero(double number) { return std::isfinite(number) ? number : 0
 
 }  // namespace
 
-// The curvature is read before it is used, and clearing it would cost more than a small model's step.
+// The matrices are written before they are read. Clearing them would cost more than a small model's step.
 Walker::Walker(const Landscape& landscape, const Coordinates& start, std::optional<IntervalEnd> end)
     : landscape_(&landscape), size_(landscape.size()), end_(end), next_(start), radius_(first_radius) {}
 
@@ -70,15 +70,33 @@ void Walker::correct_curvature(const Place& there) {
     }
 }
 
-double Walker::merit_over(const Place& there, const Place& other) const {
-    return there.height - other.height + pull_ * (there.aim - other.aim);
-}
-
 void Walker::take(const Place& there, const Evaluation& found, std::size_t lane) {
     for (std::size_t at = 0; at < triangle_size(size_); ++at)
         curvature_[at] = finite_or_zero(found.information[at][lane]);
     if (steps_ > 1) correct_curvature(there);
     here_ = there;
+}
+
+void Walker::adjust_radius(double gain, double length) {
+    if (gain < 0.25 * promise_) radius_ = 0.6 * length;
+    if (gain > 0.6 * promise_) radius_ = std::clamp(2 * length, radius_, most_radius);
+}
+
+void Walker::begin_detour(double length) {
+    detour_.from = here_;
+    std::copy_n(curvature_.begin(), triangle_size(size_), detour_.curvature.begin());
+    detour_.length = length;
+    detour_.pull = pull_;
+    on_detour_ = true;
+    radius_ = retreat * length;
+}
+
+void Walker::turn_back() {
+    here_ = detour_.from;
+    std::copy_n(detour_.curvature.begin(), triangle_size(size_), curvature_.begin());
+    radius_ = retreat * detour_.length;
+    pull_ = detour_.pull;
+    on_detour_ = false;
 }
 
 void Walker::arrive(const Evaluation& found, std::size_t lane) {
@@ -87,33 +105,16 @@ void Walker::arrive(const Evaluation& found, std::size_t lane) {
     Coordinates step;
     for (std::size_t at = 0; at < size_; ++at) step[at] = next_[at] - here_.position[at];
     const double length = length_of(step, size_);
-    const auto turn_back = [&] {
-        here_ = detour_.from;
-        std::copy_n(detour_.curvature.begin(), triangle_size(size_), curvature_.begin());
-        radius_ = retreat * detour_.length;
-        pull_ = detour_.pull;
-        on_detour_ = false;
-    };
     if (on_detour_) pull_ = detour_.pull;
-    const double gain = merit_over(there, best());
-    const bool taken = steps_ == 1 || gain > 0;
-    if (taken) {
-        if (steps_ > 1)
-            radius_ = on_detour_               ? detour_.length
-                      : gain < 0.25 * promise_ ? 0.6 * length
-                      : gain > 0.6 * promise_  ? std::clamp(2 * length, radius_, most_radius)
-                                               : radius_;
-        on_detour_ = false;
+    const double gain = there.height - best().height + pull_ * (there.aim - best().aim);
+    if (gain > 0) {
+        if (on_detour_) radius_ = detour_.length;
+        if (!std::exchange(on_detour_, false) && steps_ > 1) adjust_radius(gain, length);
         take(there, found, lane);
     } else if (on_detour_) {
         turn_back();
     } else {
-        detour_.from = here_;
-        std::copy_n(curvature_.begin(), triangle_size(size_), detour_.curvature.begin());
-        detour_.length = length;
-        detour_.pull = pull_;
-        on_detour_ = true;
-        radius_ = retreat * length;
+        begin_detour(length);
         take(there, found, lane);
         plan();
         if (walking_ && gain + promise_ > 0) return;
@@ -133,22 +134,21 @@ double Walker::modelled_gain(const Coordinates& step) const {
 // The step to the model's peak, and from there along the profile to the floor. Axes that are `pinned` move by that
 // much. Returns whether the damped curvature is positive.
 bool Walker::solve(const Coordinates& pinned, Coordinates& step) {
-    Matrix& factor = factor_;
-    std::copy_n(curvature_.begin(), triangle_size(size_), factor.begin());
+    std::copy_n(curvature_.begin(), triangle_size(size_), factor_.begin());
     for (std::size_t at = 0; at < size_; ++at) {
-        factor[cell(at, at)] += std::isnan(pinned[at]) ? damping_ : pinning;
+        factor_[cell(at, at)] += std::isnan(pinned[at]) ? damping_ : pinning;
         step[at] = std::isnan(pinned[at]) ? here_.gradient[at] : pinning * pinned[at];
     }
-    factorise(factor.data(), size_);
-    solve_lower(factor.data(), step.data(), size_);
-    solve_upper(factor.data(), step.data(), size_);
+    factorise(factor_.data(), size_);
+    solve_lower(factor_.data(), step.data(), size_);
+    solve_upper(factor_.data(), step.data(), size_);
     if (!std::isfinite(dot(step.data(), step.data(), size_))) return false;
     if (!end_) return true;
     Coordinates outward;
     for (std::size_t at = 0; at < size_; ++at) outward[at] = std::isnan(pinned[at]) ? here_.aim_gradient[at] : 0;
-    solve_lower(factor.data(), outward.data(), size_);
+    solve_lower(factor_.data(), outward.data(), size_);
     const double reach = dot(outward.data(), outward.data(), size_);
-    solve_upper(factor.data(), outward.data(), size_);
+    solve_upper(factor_.data(), outward.data(), size_);
     const double slack =
         here_.height + modelled_gain(step) - damping_ * dot(step.data(), step.data(), size_) / 2 - end_->floor;
     if (reach > 0) pull_ = std::sqrt(2 * std::max(0.0, slack) / reach);

@@ -48,15 +48,25 @@ private:
         double value_by_aim = 0;
     };
 
+    // A step along a bent ridge lands beside it. One more from there may come out higher than where it began.
+    struct Detour {
+        Place from;
+        Matrix curvature;
+        double length;
+        double pull;
+    };
+
     const Place& best() const { return on_detour_ ? detour_.from : here_; }
     Place read(const Evaluation& found, std::size_t lane) const;
     void correct_curvature(const Place& there);
-    void plan();
+    void take(const Place& there, const Evaluation& found, std::size_t lane);
+    void adjust_radius(double gain, double length);
+    void begin_detour(double length);
+    void turn_back();
+    double modelled_gain(const Coordinates& step) const;
     bool solve(const Coordinates& pinned, Coordinates& step);
     double damping_to_fit(const Coordinates& step, double length) const;
-    double merit_over(const Place& there, const Place& other) const;
-    void take(const Place& there, const Evaluation& found, std::size_t lane);
-    double modelled_gain(const Coordinates& step) const;
+    void plan();
 
     const Landscape* landscape_;
     std::size_t size_;
@@ -65,13 +75,6 @@ private:
     Place here_;
     Matrix curvature_;
     Matrix factor_;  // of the damped curvature
-    // A step along a bent ridge lands beside it. One more from there may come out higher than where it began.
-    struct Detour {
-        Place from;
-        Matrix curvature;
-        double length;
-        double pull;
-    };
     bool on_detour_ = false;
     Detour detour_;
     Coordinates next_;

@@ -61,8 +61,9 @@ void compare_pooled(const Dataset& data, std::span<const PooledModel> models, Fi
         return lead_of(predictions, order[0], other).is_clear();
     });
     findings.headlines.push_back(fmt::format(
-        "Of {}, {} predicts a new participant best{}: its elpd is {:.1f} above that of {} (SE {:.1f}).", join(names),
-        names[order[0]], clear ? "" : ", but not clearly", lead.total, names[order[1]], lead.error));
+        "Of the {} models compared, {} predicts a new participant best{}: its elpd is {:.1f} above that of {} (SE "
+        "{:.1f}).",
+        names.size(), names[order[0]], clear ? "" : ", but not clearly", lead.total, names[order[1]], lead.error));
     const auto best = std::ranges::max_element(chosen.protected_exceedance) - chosen.protected_exceedance.begin();
     findings.headlines.push_back(fmt::format(
         "In random-effects model selection, {} {} (an estimated {} of people), with a protected exceedance probability "

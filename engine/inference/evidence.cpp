@@ -1,4 +1,6 @@
-#include "engine/inference/prediction.hpp"
+#include "engine/inference/evidence.hpp"
+
+#include <numbers>
 
 #include "engine/formula/kernel.hpp"
 
@@ -138,45 +140,88 @@ private:
     Crowd::Room room_;
 };
 
-}  // namespace
+constexpr int least_turns = 16;
+constexpr int most_turns = 256;
 
-Evidence evidence_at(const Crowd& crowd, const Chains& chains, std::span<const GroupDraw> draws, std::uint64_t seed,
-                     const Work& work) {
-    Evidence evidence(crowd.people());
-    parallel_for(work, "Weighing " + crowd.model().name, evidence.size(), [&](std::size_t person) {
-        EvidenceSampler sampler(crowd, chains, seed, static_cast<int>(person));
-        for (const GroupDraw& draw : draws) evidence[person].push_back(sampler.log_evidence(draw));
-    });
-    return evidence;
+// However many turns are taken, they are spread evenly over the draws.
+const GroupDraw& draw_in_turn(std::span<const GroupDraw> draws, int turn) {
+    return draws[static_cast<std::size_t>(std::fmod(turn * std::numbers::phi, 1.0) *
+                                          static_cast<double>(draws.size()))];
 }
 
-// Weighting each draw by the inverse of a person's evidence takes them out of the posterior.
-Sample predict_left_out(const Evidence& evidence) {
-    Sample predictions;
-    for (const std::vector<Batch>& person : evidence) {
+Batch log_prior_of(const formula::Model& model, const GroupDraw& draw) {
+    Batch sum;
+    for (std::size_t at = 0; at < draw.means.size(); ++at)
+        sum += log_density(model.parameters[at % draw.sds.size()].group_mean, draw.means[at]);
+    for (const std::vector<Batch>* sds : {&draw.sds, &draw.within_sds}) {
+        for (std::size_t at = 0; const Batch& sd : *sds)
+            sum += log_density(model.parameters[at++].group_sd, sd) + formula::log(sd);
+    }
+    return sum;
+}
+
+// Of each chain's draws, in the means and the SDs' logarithms, taken as independent.
+Batch log_volume_of(std::span<const GroupDraw> draws) {
+    Batch sum;
+    for (const auto kind : {&GroupDraw::means, &GroupDraw::sds, &GroupDraw::within_sds}) {
+        for (std::size_t at = 0; at < (draws[0].*kind).size(); ++at) {
+            Batch first;
+            Batch second;
+            for (const GroupDraw& draw : draws) {
+                const Batch value = kind == &GroupDraw::means ? draw.means[at] : formula::log((draw.*kind)[at]);
+                first += value / static_cast<double>(draws.size());
+                second += square(value) / static_cast<double>(draws.size());
+            }
+            sum += formula::log(second - square(first)) * 0.5;
+        }
+    }
+    return sum;
+}
+
+}  // namespace
+
+// Weighting each draw by the inverse of a person's evidence takes them out of the posterior. The further they are from
+// the rest, the more draws that needs.
+Sample predict_left_out(const Crowd& crowd, const Chains& chains, std::span<const GroupDraw> draws, std::uint64_t seed,
+                        const Work& work) {
+    constexpr double enough = 0.02;
+    Sample predictions(crowd.people());
+    parallel_for(work, "Cross-validating " + crowd.model().name, predictions.size(), [&](std::size_t person) {
+        EvidenceSampler sampler(crowd, chains, seed, static_cast<int>(person));
         MeanWeight inverses;
-        for (const Batch& each : person) inverses.add(0 - each);
+        while (inverses.count() < least_turns ||
+               (inverses.count() < most_turns && inverses.relative_variance() > enough))
+            inverses.add(0 - sampler.log_evidence(draw_in_turn(draws, inverses.count())));
         const Batch by_chain = inverses.log_mean();
         const double top = std::ranges::max(by_chain.each);
-        predictions.push_back(-top - std::log(mean(formula::exp(by_chain - top).each)));
-    }
+        predictions[person] = -top - std::log(mean(formula::exp(by_chain - top).each));
+    });
     return predictions;
 }
 
-std::vector<Batch> log_posteriors(const formula::Model& model, std::span<const GroupDraw> draws,
-                                  const Evidence& evidence) {
-    const std::size_t size = model.parameters.size();
-    std::vector<Batch> sums(draws.size());
-    for (std::size_t draw = 0; draw < draws.size(); ++draw) {
-        for (const std::vector<Batch>& person : evidence) sums[draw] += person[draw];
-        for (std::size_t at = 0; const Batch& mean : draws[draw].means)
-            sums[draw] += log_density(model.parameters[at++ % size].group_mean, mean);
-        for (const std::vector<Batch>* sds : {&draws[draw].sds, &draws[draw].within_sds}) {
-            for (std::size_t at = 0; const Batch& sd : *sds)
-                sums[draw] += log_density(model.parameters[at++].group_sd, sd) + formula::log(sd);
-        }
+// A chain's share of the posterior is judged by its mean log density and its volume.
+Batch find_strays(const Crowd& crowd, const Chains& chains, std::span<const GroupDraw> draws, std::uint64_t seed,
+                  const Work& work) {
+    // Far beyond the error of that. Any mode that is nearer is left to be reported.
+    constexpr double negligible = 50;
+    std::vector<std::array<Batch, least_turns>> evidence(crowd.people());
+    parallel_for(work, "Weighing the modes of " + crowd.model().name, evidence.size(), [&](std::size_t person) {
+        EvidenceSampler sampler(crowd, chains, seed, static_cast<int>(person));
+        for (int turn = 0; Batch & each : evidence[person]) each = sampler.log_evidence(draw_in_turn(draws, turn++));
+    });
+    std::array<Sample, Batch::count> densities;
+    for (int turn = 0; turn < least_turns; ++turn) {
+        Batch sum = log_prior_of(crowd.model(), draw_in_turn(draws, turn));
+        for (const auto& person : evidence) sum += person.at(turn);
+        for (std::size_t lane = 0; lane < Batch::count; ++lane) densities.at(lane).push_back(sum[lane]);
     }
-    return sums;
+    Batch masses = log_volume_of(draws);
+    Sample errors;
+    for (std::size_t lane = 0; lane < Batch::count; ++lane) {
+        masses[lane] += mean(densities.at(lane));
+        errors.push_back(summarise(densities.at(lane)).sd / std::sqrt(least_turns));
+    }
+    return where(masses - (std::ranges::max(masses.each) - negligible - 4 * quantile(errors, 0.5)), 0, 1);
 }
 
 }  // namespace stakes::inference
