@@ -6,11 +6,24 @@
 
 namespace stakes::inference {
 
-Maximum maximise(const formula::Model& model, const Subject& subject, bool with_intervals) {
-    if (!model.needs.empty()) {
-        const formula::Traced tried = trace(model, *subject.series, Sample(model.parameters.size()));
-        if (tried.obstacle && tried.obstacle->kind == formula::Obstacle::Kind::unmet_need) return {tried};
+namespace {
+
+// Most that are unmet are so from the first trial, which saves the search. The final trace finds any other.
+std::optional<formula::Obstacle> need_unmet_at_once(const formula::Model& model, const formula::Series& series) {
+    if (model.needs.empty()) return {};
+    formula::Tracer tracer(model, series.situations, Sample(model.parameters.size()));
+    for (std::size_t at = 0; at < 2; ++at) {
+        const auto obstacle =
+            obstacle_in(tracer.step(series.events[at].situation, &series.numbers[series.events[at].first_number]), at);
+        if (obstacle && obstacle->kind == formula::Obstacle::Kind::unmet_need) return obstacle;
     }
+    return {};
+}
+
+}  // namespace
+
+Maximum maximise(const formula::Model& model, const Subject& subject, bool with_intervals) {
+    if (const auto need = need_unmet_at_once(model, *subject.series)) return {{missing, need}};
     Landscape landscape(model, subject);
     find_peak(landscape);
     const Visited& visited = landscape.visited();

@@ -1,6 +1,6 @@
 #include "engine/inference/search.hpp"
 
-#include <boost/random/sobol.hpp>
+#include <numbers>
 
 #include "engine/inference/evolution.hpp"
 #include "engine/inference/walker.hpp"
@@ -20,6 +20,12 @@ struct Starts {
     double apart;      // from every higher start
     double clear = 0;  // of every higher point
 };
+
+// Irrational, and unrelated from one axis to the next.
+double winding(std::size_t axis) {
+    constexpr std::array primes{2, 3, 7, 11, 13, 19, 23, 29, 31, 41, 43, 47, 53, 59};
+    return axis == 1 ? std::numbers::phi : std::sqrt(primes.at(axis - 2));
+}
 
 class Search {
 public:
@@ -54,24 +60,28 @@ private:
     void search_widely() {
         const std::size_t breadth = std::clamp<std::size_t>(axes_.size(), 5, 8) - 4;
         survey(96 * (axes_.size() - 1) * breadth);
-        climb(best_starts({24 * breadth, infinity, 0.2}));
-        hop(Batch::count * breadth, std::max(3, static_cast<int>(axes_.size()) - 2));
+        climb(best_starts({16 * breadth, infinity, 0.2}));
+        hop(20 * breadth, static_cast<int>(breadth));
     }
 
-    // Evenly over the box that reaches `radius` from `centre`, or over the whole cube.
+    // Evenly over the box that reaches `radius` from `centre`, or over the whole cube: a lattice that steps along the
+    // first axis and winds round the others. Each lane's next point is near its last, whose scale is then a good guess.
     void survey(std::size_t count, const Coordinates* centre = nullptr, double radius = 0) {
-        std::optional<boost::random::sobol_engine<std::uint32_t, 32>> sobol;
-        if (!axes_.empty()) sobol.emplace(axes_.size());
+        const std::size_t batches = (count + Batch::count - 1) / Batch::count;
         std::array<Coordinates, Batch::count> points{};
-        for (std::size_t done = 0; done < count; done += Batch::count) {
-            for (Coordinates& point : std::span(points).subspan(done == 0 ? 1 : 0)) {
-                for (const std::size_t axis : axes_) {
-                    const double share = (*sobol)() * 0x1p-32;
-                    point[axis] = centre == nullptr ? with_faces(share)
-                                                    : std::clamp((*centre)[axis] + radius * (2 * share - 1), 0.0, 1.0);
+        for (std::size_t batch = 0; batch < batches; ++batch) {
+            for (std::size_t lane = 0; lane < Batch::count; ++lane) {
+                const auto step =
+                    static_cast<double>(axes_.size() == 1 ? lane * batches + batch : batch * Batch::count + lane);
+                for (std::size_t at = 0; at < axes_.size(); ++at) {
+                    const double turns = at == 0 ? step / static_cast<double>(count) : step * winding(at);
+                    const double share = turns - std::floor(turns);
+                    points[lane][axes_[at]] =
+                        centre == nullptr ? with_faces(share)
+                                          : std::clamp((*centre)[axes_[at]] + radius * (2 * share - 1), 0.0, 1.0);
                 }
             }
-            landscape_->survey(std::span(points).first(std::min(Batch::count, count - done)));
+            landscape_->survey(std::span(points).first(std::min(Batch::count, count)));
         }
     }
 

@@ -55,7 +55,7 @@ Pooled pooled(const Dataset& data, const Models& models, const PoolOptions& opti
     if (tests_rules) all.insert(all.end(), {{&learning_model("softmax"), true}, {&learning_model("matching"), true}});
 
     inference::SamplingOptions sampling{static_cast<std::uint64_t>(options.seed), models.size() > 1};
-    if (options.in_passing) sampling.most_iterations /= 8;
+    if (options.in_passing) sampling.most_iterations /= 4;
     // The threads share out either the people of each model, or the models.
     const bool by_people = all.size() == 1 || inference::is_large(data.trials.rows());
     parallel_for({by_people ? 1 : work.threads, nullptr, work.cancel}, "", all.size(), [&](std::size_t at) {

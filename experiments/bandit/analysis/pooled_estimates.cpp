@@ -143,10 +143,14 @@ private:
         for (std::size_t person = 0; person < pooled.people.size(); ++person)
             lowest = std::min(lowest, values[pooled.condition_of[person]].emplace_back(
                                           pooled.posterior->members[person][parameter].value));
-        for (const Estimate& median : medians) lowest = std::min(lowest, median.lower);
+        double highest = 0;
+        for (std::size_t condition = 0; condition < medians.size(); ++condition) {
+            lowest = std::min(lowest, medians[condition].lower);
+            highest = std::max({highest, medians[condition].upper, std::ranges::max(values[condition])});
+        }
         Panel panel{pooled.model->name,
                     {.categories = medians.size() == 1 ? Names{"All"} : pooled.conditions},
-                    {medians[0].name, lowest < 0 ? missing : 0}};
+                    {medians[0].name, lowest, highest}};
         for (int condition = 0; condition < std::ssize(medians); ++condition) {
             add_strip(panel, condition, values[condition], condition);
             const Estimate& median = medians[condition];
