@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "app/lab/catalogue.hpp"
 #include "app/lab/checking.hpp"
+#include "app/lab/planning.hpp"
 #include "app/report/report.hpp"
 
 namespace stakes {
@@ -17,7 +17,7 @@ struct Check : Command {
         const Study study = lab.load(folder);
         check_glyphs(study);
         check_scanner_key(study);
-        if (const Names problems = Catalogue(lab, folder).problems(); !problems.empty())
+        if (const Names problems = mistakes_in_models(lab, study, folder, work); !problems.empty())
             refuse("{}", join(problems, "\n"));
         Findings findings = review(lab, study, work);
         const Names warnings = std::exchange(findings.headlines, {});

@@ -30,19 +30,26 @@ Path models_folder(const Path& study) { return study / "models"; }
 
 bool is_model_file(const std::string& named) { return fold(Path(named).extension().string()) == ".toml"; }
 
+bool any_will_do(const Names& named) { return named.empty() || index_of(named, every_model) >= 0; }
+
 std::string left_out_for(const std::string& model, std::string_view mistake) {
     return fmt::format("The model {} is left out. {}", model, mistake);
 }
 
 Catalogue::Catalogue(const Lab& lab, const Path& study, const Names& named) {
     for (const Experiment& experiment : lab.experiments()) models_[&experiment] = experiment.models();
-    const bool others_matter = named.empty() || index_of(named, every_model) >= 0;
     for (const Path& file : own_model_files(study)) {
         try {
             add(file);
         } catch (const InputError& error) {
-            if (index_of(named, file.stem().string()) >= 0) throw;
-            if (others_matter) problems_.push_back(left_out_for(file.stem().string(), error.what()));
+            const std::string name = file.stem().string();
+            if (index_of(named, name) >= 0) throw;
+            if (!any_will_do(named)) continue;
+            const bool is_replaced = std::ranges::any_of(
+                models_, [&](const auto& each) { return index_of(names_of(each.second), name) >= 0; });
+            problems_.push_back(
+                is_replaced ? fmt::format("The built-in {} is used, and not the study's own. {}", name, error.what())
+                            : left_out_for(name, error.what()));
         }
     }
     std::map<std::string, std::string> by_name;

@@ -9,6 +9,8 @@ Path models_folder(const Path& study);
 // What --model may give besides a name.
 bool is_model_file(const std::string& named);
 
+// Whether no model is asked for by its name, so that one with a mistake can be left out.
+bool any_will_do(const Names& named);
 std::string left_out_for(const std::string& model, std::string_view mistake);
 
 // The models that a command can use: the built-in ones, those in a study's folder, and the files that it names. Each

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/fitting.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "engine/core/error.hpp"
 
@@ -11,6 +12,12 @@ namespace {
 std::string parameter_named(const std::string& flag) {
     const std::string left = flag.substr(0, flag.find('='));
     return left.substr(left.find(':') + 1);
+}
+
+Study cut_to_task(Study study, std::size_t index) {
+    study.tasks = {study.tasks[index]};
+    for (Condition& condition : study.conditions) condition.tasks = {condition.tasks[index]};
+    return study;
 }
 
 }  // namespace
@@ -32,17 +39,17 @@ std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const
     for (std::size_t index = 0; index < study.tasks.size(); ++index) {
         if (!options.task.empty() && names[index] != options.task) continue;
         const Experiment* experiment = experiments.emplace_back(&lab.experiment(study.tasks[index].type));
-        Models models = catalogue->chosen(*experiment, options.models);
-        // A simulated trial has no further columns, so such a model is tried only to say so, when it is named.
-        if (options.models.empty() || index_of(options.models, "all") >= 0)
-            std::erase_if(models, [](const ModelInfo& model) { return !model.columns.empty(); });
+        const Models models = catalogue->chosen(*experiment, options.models);
+        PlannedTask task{cut_to_task(study, index), experiment, catalogue};
         for (const ModelInfo& model : models) {
-            if (!model.columns.empty())
-                refuse("{} reads data.{}, which a simulated trial does not have", model.name, model.columns[0]);
+            if (model.columns.empty()) {
+                task.models.push_back(model.name);
+                continue;
+            }
+            const std::string reason = model.why_it_cannot_play();
+            if (!any_will_do(options.models)) refuse("{}", reason);
+            task.left_out.push_back(reason);
         }
-        PlannedTask task{study, experiment, catalogue, names_of(models)};
-        task.study.tasks = {study.tasks[index]};
-        for (Condition& condition : task.study.conditions) condition.tasks = {condition.tasks[index]};
         add_missing(known, parameter_names(models));
         if (!task.models.empty()) tasks.push_back(std::move(task));
     }
@@ -67,11 +74,12 @@ Models definitions(const PlannedTask& task, const Names& models) {
 void for_each_model(const PlannedTask& task, const PlanOptions& options, Names& notes,
                     const std::function<void(const std::string&)>& job) {
     add_missing(notes, task.catalogue->problems());
+    add_missing(notes, task.left_out);
     for (const std::string& model : task.models) {
         try {
             job(model);
         } catch (const CannotPlay& error) {
-            if (!options.models.empty() && index_of(options.models, "all") < 0) throw;
+            if (!any_will_do(options.models)) throw;
             notes.emplace_back(error.what());
         }
     }
@@ -119,6 +127,33 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
         if (work.report) work.report("Simulating " + model, cohort.truth.size(), total);
     }
     return cohort;
+}
+
+Names mistakes_in_models(const Lab& lab, const Study& study, const Path& folder, const Work& work) {
+    const auto catalogue = std::make_shared<const Catalogue>(lab, folder);
+    Names mistakes = catalogue->problems();
+    for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+        const Experiment& experiment = lab.experiment(study.tasks[index].type);
+        Models own = catalogue->of(experiment);
+        std::erase_if(own, [](const ModelInfo& model) { return model.built_in; });
+        if (own.empty()) continue;
+        const auto built_in = std::make_shared<const Catalogue>(lab, Path());
+        const PlannedTask task{cut_to_task(study, index), &experiment, built_in, {experiment.models()[0].name}};
+        const SimulationOptions one_each{.participants = 1};
+        Dataset data =
+            simulate_cohort(lab, task, task.models[0], one_each, names_of(study.conditions), true, work).data;
+        data.all_columns = columns_for_models(experiment.type);
+        for (const std::string& name : data.all_columns) {
+            Column ones(data_column(name));
+            while (ones.size() < data.trials.rows()) ones.add(1);
+            data.trials.put(std::move(ones));
+        }
+        for (const ModelInfo& model : own) {
+            if (const std::string mistake = experiment.fitting->mistake_in(model, data); !mistake.empty())
+                mistakes.push_back(left_out_for(model.name, mistake));
+        }
+    }
+    return mistakes;
 }
 
 }  // namespace stakes

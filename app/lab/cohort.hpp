@@ -18,6 +18,7 @@ struct PlannedTask {
     const Experiment* experiment;
     std::shared_ptr<const Catalogue> catalogue;
     Names models;
+    Names left_out;  // why any other that was asked for cannot play
 };
 std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options);
 

@@ -74,10 +74,7 @@ Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Work& 
 
 void load_data_columns(Store& store, Dataset& data) {
     const TaskType& type = data.experiment->type;
-    data.all_columns.clear();
-    for (const ColumnSpec& column : numbering_columns() + type.columns) {
-        if (column.type != Type::text) data.all_columns.emplace_back(column.name);
-    }
+    data.all_columns = columns_for_models(type);
     Names wanted;
     for (const ModelInfo& model : data.models) add_missing(wanted, model.columns);
     std::erase_if(wanted, [&](const std::string& name) { return index_of(data.all_columns, name) < 0; });
@@ -98,6 +95,14 @@ void load_data_columns(Store& store, Dataset& data) {
 
 }  // namespace
 
+Names columns_for_models(const TaskType& type) {
+    Names names;
+    for (const ColumnSpec& column : numbering_columns() + type.columns) {
+        if (column.type != Type::text) names.emplace_back(column.name);
+    }
+    return names;
+}
+
 void choose_models(const Lab& lab, Selection& selection, Store* store, const Names& named, ModelInfo::Use use) {
     if (selection.datasets.empty())
         refuse("there are no finished trials to analyse. {}", join(selection.notes_and_remarks(), " "));
@@ -106,19 +111,18 @@ void choose_models(const Lab& lab, Selection& selection, Store* store, const Nam
     for (const Dataset& data : selection.datasets) experiments.push_back(data.experiment);
     catalogue.check(experiments, named);
     selection.model_problems = catalogue.problems();
-    const bool any_will_do = named.empty() || index_of(named, "all") >= 0;
     for (Dataset& data : selection.datasets) {
         data.models = catalogue.chosen(*data.experiment, named, use);
         if (store != nullptr) load_data_columns(*store, data);
         // Some mistakes show only on the data.
         std::erase_if(data.models, [&](const ModelInfo& model) {
             const std::string mistake = model.built_in ? "" : data.experiment->fitting->mistake_in(model, data);
-            if (!mistake.empty() && !any_will_do) refuse("{}", mistake);
+            if (!mistake.empty() && !any_will_do(named)) refuse("{}", mistake);
             if (!mistake.empty()) selection.model_problems.push_back(left_out_for(model.name, mistake));
             return !mistake.empty();
         });
     }
-    std::erase_if(selection.datasets, [&](const Dataset& data) { return !any_will_do && data.models.empty(); });
+    std::erase_if(selection.datasets, [&](const Dataset& data) { return !any_will_do(named) && data.models.empty(); });
 }
 
 std::vector<Fits> fit_selection(const Lab& lab, Selection& selection, Store* store, const Names& named,

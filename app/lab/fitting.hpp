@@ -4,6 +4,9 @@
 
 namespace stakes {
 
+// Those of a study's trials that a model can read as data.NAME.
+Names columns_for_models(const TaskType& type);
+
 // Gives each dataset its share of the `named` models, or else those that are used that often, with any further columns
 // that they read. Drops the datasets that none is for; a task with no models stays, unless some are named. Throws
 // InputError if there are no datasets to begin with, or a named model is unknown or has a mistake.

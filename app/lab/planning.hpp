@@ -22,6 +22,9 @@ Findings recover(const Lab& lab, const Study& study, const PlanOptions& options,
 // The chance of p < .05 by group size, by drawing studies from `participants` simulated people in each group.
 Findings power(const Lab& lab, const Study& study, const PlanOptions& options, const Work& work);
 
+// The mistakes in a study's own models, with those that show only on trials such as the study's.
+Names mistakes_in_models(const Lab& lab, const Study& study, const Path& folder, const Work& work);
+
 struct Planner {
     std::string name;
     std::string title;

@@ -25,7 +25,8 @@ void measure(const PlannedTask& task, const std::string& model, const Cohort& co
     std::vector<Estimates> people;
     for (std::size_t person = 0; person < fits.size(); ++person) {
         Estimates& own = people.emplace_back(task.experiment->fitting->outcomes(data, data.people[person]));
-        for (const std::string& name : parameters) own.push_back({name, fits[person][0].finding(name)});
+        for (const std::string& name : parameters)
+            own.push_back({find_estimate(own, name) == nullptr ? name : "own_" + name, fits[person][0].finding(name)});
     }
     measures.resize(people[0].size());
     for (std::size_t at = 0; at < measures.size(); ++at) {

@@ -13,14 +13,17 @@ public:
 
     void add(const std::string& model, const Cohort& cohort, const Fits& fits, Names& headlines) {
         Names parts;
-        for (const std::string& name : cohort.parameters()) parts.push_back(add_parameter(model, cohort, fits, name));
+        for (const std::string& name : cohort.parameters()) {
+            if (const double r = add_parameter(model, cohort, fits, name); !std::isnan(r))
+                parts.push_back(fmt::format("{} for {}", plain(r, 2), name));
+        }
         const Fit* own = find_fit(fits[0], model);
         std::string verdict;
         if (own != nullptr && !std::isnan(own->log_likelihood) && task_->models.size() > 1)
             verdict = add_confusion(model, fits);
-        headlines.push_back(fmt::format("{}: {}{}{}", model,
-                                        parts.empty() ? "" : "true and fitted values correlate at ", join(parts),
-                                        parts.empty() ? verdict : ". " + verdict));
+        const std::string recovered = parts.empty() ? "no parameter varies in both its true and fitted values"
+                                                    : "true and fitted values correlate at " + join(parts);
+        headlines.push_back(fmt::format("{}: {}. {}", model, recovered, verdict));
     }
 
     Section finish(int participants) {
@@ -49,8 +52,8 @@ public:
     }
 
 private:
-    std::string add_parameter(const std::string& model, const Cohort& cohort, const Fits& fits,
-                              const std::string& name) {
+    // Returns the correlation between its true and fitted values.
+    double add_parameter(const std::string& model, const Cohort& cohort, const Fits& fits, const std::string& name) {
         Mark points;
         Sample errors;
         Sample squares;
@@ -71,7 +74,7 @@ private:
         parameters_.add(
             {model, name, r, quantile(errors, 0.5), std::sqrt(mean(squares)), mean(covered), mean(determined)});
         figure_.panels.push_back({fmt::format("{}\n{}", name, model), {"True"}, {"Fitted"}, {points}, missing, true});
-        return fmt::format("{} for {}", std::isnan(r) ? "no r" : plain(r, 2), name);
+        return r;
     }
 
     std::string add_confusion(const std::string& model, const Fits& fits) {

@@ -104,7 +104,13 @@ Population::Member Population::play(int number, const Assignment& assignment) co
 void record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work) {
     const Study study = lab.load(folder);
     const FileLock lock = lock_study(folder);
-    const Population population(lab, study, Catalogue(lab, folder, options.models), options, work);
+    // The usual models count as named, so that a mistake in the study's own version of one is refused.
+    Names named = options.models;
+    for (const StudyTask& task : study.tasks) {
+        const Experiment& experiment = lab.experiment(task.type);
+        if (options.models.empty() && experiment.fitting) named.push_back(experiment.models()[0].name);
+    }
+    const Population population(lab, study, Catalogue(lab, folder, named), options, work);
     Store store = lab.open(folder, Store::Access::write);
     const std::vector<Session> earlier = store.sessions();
     Balance balance = balance_of(earlier, kind::simulated, booth);

@@ -115,13 +115,21 @@ private:
 
     void emit(const Ids& value) { outputs.emitted.insert(outputs.emitted.end(), value.begin(), value.end()); }
 
+    // The choice's probability, which is undefined if another option's is below 0.
+    Graph::Id chance_unless_negative(const Ids& chances) {
+        Graph::Id least = chances[situation_->chosen];
+        for (const int option : unroll_.offered()) least = graph(Op::min, least, chances[option]);
+        const Graph::Id negative = graph(Op::less, least, graph.constant(-probability_rounding / 2));
+        return graph(Op::select, negative, graph.constant(missing), chances[situation_->chosen]);
+    }
+
     void score_trial(int rivals) {
         if (situation_->scored) {
             unroll_.run(model_->choose);
             const Expression& rule = model_->probabilities();
             const Ids each = unroll_.widened(unroll_(model_->ends_in_softmax() ? rule.arguments[0] : rule));
             const Graph::Id chosen = each[situation_->chosen];
-            if (!model_->ends_in_softmax()) emit({log_odds_against(graph, chosen)});
+            if (!model_->ends_in_softmax()) emit({log_odds_against(graph, chance_unless_negative(each))});
             for (const int rival : unroll_.offered()) {
                 if (model_->ends_in_softmax() && rival != situation_->chosen)
                     emit({difference(graph, each[rival], chosen)});

@@ -9,6 +9,8 @@
 
 namespace stakes::formula {
 
+constexpr double probability_rounding = 1e-6;  // how far a sum may be from 1, or a probability below 0
+
 // What a model's tapes emit.
 enum class Purpose {
     // On a scored trial, a gap for each rival of the chosen option, such that the log likelihood of the choice is

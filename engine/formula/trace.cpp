@@ -40,7 +40,7 @@ TracedTrial Tracer::step(std::size_t situation, const double* numbers) {
 
 std::optional<Obstacle> obstacle_in(const TracedTrial& trial, std::size_t event) {
     using enum Obstacle::Kind;
-    constexpr double rounding = 1e-6;
+    constexpr double rounding = probability_rounding;
     const Situation& situation = *trial.situation;
     if (!situation.scored) return {};
     if (const auto unmet = std::ranges::find(trial.needs, 0.0); unmet != trial.needs.end())

@@ -34,11 +34,11 @@ private:
 
 // Why a model has no likelihood at some values.
 struct Obstacle {
-    enum class Kind { unmet_need, undefined, impossible_choice, not_probabilities };
+    enum class Kind { unmet_need, no_bounds, undefined, impossible_choice, not_probabilities };
 
     Kind kind;
     std::size_t event;
-    std::size_t need = 0;
+    std::size_t which = 0;   // need, or parameter without bounds
     double total = missing;  // of the probabilities
 };
 

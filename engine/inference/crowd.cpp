@@ -1,6 +1,7 @@
 #include "engine/inference/crowd.hpp"
 
 #include "engine/formula/kernel.hpp"
+#include "engine/inference/landscape.hpp"
 #include "engine/model/distributions.hpp"
 
 namespace stakes::inference {
@@ -17,9 +18,15 @@ std::vector<Chunk> chunks_for(std::span<const Member> members) {
     return chunks_of(members.size(), is_large(events) ? members.size() * events_a_chunk / events + 1 : members.size());
 }
 
-// A parameter that a study fixes stays fixed under any link.
-bool is_share(const formula::Parameter& parameter, Limits allowed) {
-    return parameter.link == Link::probit || allowed.least == allowed.most;
+// A parameter that its bounds or a study fix stays fixed under any link.
+formula::ParameterSet placed_by_share(const formula::Model& model, const Subject& subject) {
+    const Landscape landscape(model, subject);
+    formula::ParameterSet found = 0;
+    for (std::size_t at = 0; at < landscape.size(); ++at) {
+        const bool fixed = !landscape.is_free(at) || subject.allowed[at].least == subject.allowed[at].most;
+        found |= fixed || model.parameters[at].link == Link::probit ? 1U << at : 0;
+    }
+    return found;
 }
 
 }  // namespace
@@ -30,10 +37,7 @@ Crowd::Crowd(const formula::Model& model, std::span<const Member> members)
     : model_(&model), members_(members), chunks_(chunks_for(members)), rooms_(chunks_.size()) {
     for (int index = 0; index < std::ssize(members); ++index) {
         const auto& [subject, person, condition] = members[index];
-        formula::ParameterSet by_share = 0;
-        for (std::size_t at = 0; at < size(); ++at)
-            by_share |= is_share(model.parameters[at], subject.allowed[at]) ? 1U << at : 0;
-        likelihoods_.emplace_back(model, *subject.series, by_share);
+        likelihoods_.emplace_back(model, *subject.series, by_share_.emplace_back(placed_by_share(model, subject)));
         of_person_.resize(std::max<std::size_t>(of_person_.size(), person + 1));
         of_condition_.resize(std::max<std::size_t>(of_condition_.size(), condition + 1));
         of_person_[person].push_back(index);
@@ -46,7 +50,7 @@ void Crowd::place(std::size_t member, const Batch* linked, Room& room) const {
     for (std::size_t at = 0; at < size(); ++at) {
         const formula::Parameter& parameter = model_->parameters[at];
         const Limits allowed = members_[member].subject.allowed[at];
-        room.given[at] = is_share(parameter, allowed)
+        room.given[at] = is_share(member, at)
                              ? allowed.least + formula::normal_cdf(linked[at]) * (allowed.most - allowed.least)
                          : parameter.link == Link::log ? formula::exp(linked[at])
                                                        : linked[at];
@@ -69,7 +73,7 @@ Quadratic<double> Crowd::tangent(std::size_t member, const Batch* linked, Room& 
         const formula::Parameter& parameter = model_->parameters[row];
         const Limits allowed = members_[member].subject.allowed[row];
         if (parameter.link == Link::log) rates[row] = room.given[row];
-        if (is_share(parameter, allowed))
+        if (is_share(member, row))
             rates[row] =
                 formula::exp(square(linked[row]) * -0.5) * (normal_density(0) * (allowed.most - allowed.least));
         for (std::size_t column = 0; column <= row; ++column)

@@ -46,9 +46,12 @@ public:
     void for_each_member(const Work& work, const std::function<void(std::size_t, Room&)>& job) const;
 
 private:
+    bool is_share(std::size_t member, std::size_t parameter) const { return (by_share_[member] >> parameter & 1) != 0; }
+
     const formula::Model* model_;
     std::span<const Member> members_;
     std::vector<Likelihood> likelihoods_;
+    std::vector<formula::ParameterSet> by_share_;
     std::vector<std::vector<int>> of_person_;
     std::vector<std::vector<int>> of_condition_;
     std::vector<Chunk> chunks_;

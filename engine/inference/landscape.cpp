@@ -95,8 +95,15 @@ void Landscape::find_ranges(const Subject& subject) {
         for (std::size_t at = 0; at < shares_.size(); ++at) {
             for (const double value : found_.value(at).each)
                 ranges_[at] = {std::fmin(ranges_[at].least, value), std::fmax(ranges_[at].most, value)};
+            for (const double width : found_.value_slope(at, at).each)
+                bounded_ |= width >= 0 && std::isfinite(width) ? 1U << at : 0;
         }
     }
+}
+
+int Landscape::unbounded() const {
+    const int first = std::countr_one(bounded_);
+    return std::cmp_less(first, size()) ? first : -1;
 }
 
 void Landscape::place(std::span<const Coordinates> points) {

@@ -69,6 +69,8 @@ public:
     // The least and the most that a parameter can be, whatever the others are.
     Limits range(std::size_t parameter) const { return ranges_[parameter]; }
     bool is_free(std::size_t parameter) const { return ranges_[parameter].least < ranges_[parameter].most; }
+    // The first parameter whose bounds are undefined, infinite or the wrong way round whatever the others are, or -1.
+    int unbounded() const;
     // The parameter that survey() solves for, or -1.
     int solved() const { return solved_; }
     const Visited& visited() const { return visited_; }
@@ -96,6 +98,7 @@ private:
     const formula::Model* model_;
     Likelihood likelihood_;
     std::vector<Limits> ranges_;
+    formula::ParameterSet bounded_ = 0;
     std::vector<Spacing> spacings_;
     int solved_ = -1;
     Limits solved_shares_;

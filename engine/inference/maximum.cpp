@@ -5,19 +5,26 @@
 #include "engine/inference/search.hpp"
 
 namespace stakes::inference {
-
 namespace {
 
+using formula::Obstacle;
+
 // Most that are unmet are so from the first trial, which saves the search. The final trace finds any other.
-std::optional<formula::Obstacle> need_unmet_at_once(const formula::Model& model, const formula::Series& series) {
+std::optional<Obstacle> need_unmet_at_once(const formula::Model& model, const formula::Series& series) {
     if (model.needs.empty()) return {};
     formula::Tracer tracer(model, series.situations, Sample(model.parameters.size()));
-    for (std::size_t at = 0; at < 2; ++at) {
-        const auto obstacle =
-            obstacle_in(tracer.step(series.events[at].situation, &series.numbers[series.events[at].first_number]), at);
-        if (obstacle && obstacle->kind == formula::Obstacle::Kind::unmet_need) return obstacle;
+    for (std::size_t at = 0; at < series.events.size(); ++at) {
+        const auto trial = tracer.step(series.events[at].situation, &series.numbers[series.events[at].first_number]);
+        if (!trial.situation->scored) continue;
+        const auto obstacle = obstacle_in(trial, at);
+        return obstacle && obstacle->kind == Obstacle::Kind::unmet_need ? obstacle : std::nullopt;
     }
     return {};
+}
+
+std::optional<Obstacle> lack_of_bounds(const Landscape& landscape) {
+    if (landscape.unbounded() < 0) return {};
+    return Obstacle{Obstacle::Kind::no_bounds, 0, static_cast<std::size_t>(landscape.unbounded())};
 }
 
 }  // namespace
@@ -25,6 +32,7 @@ std::optional<formula::Obstacle> need_unmet_at_once(const formula::Model& model,
 Maximum maximise(const formula::Model& model, const Subject& subject, bool with_intervals) {
     if (const auto need = need_unmet_at_once(model, *subject.series)) return {{missing, need}};
     Landscape landscape(model, subject);
+    if (const auto lack = lack_of_bounds(landscape)) return {{missing, lack}};
     find_peak(landscape);
     const Visited& visited = landscape.visited();
     const bool defined = std::isfinite(visited.height(visited.highest()));
@@ -45,8 +53,9 @@ Maximum maximise(const formula::Model& model, const Subject& subject, bool with_
     return found;
 }
 
-std::optional<formula::Obstacle> first_obstacle(const formula::Model& model, const Subject& subject) {
-    using Kind = formula::Obstacle::Kind;
+std::optional<Obstacle> first_obstacle(const formula::Model& model, const Subject& subject) {
+    if (const auto need = need_unmet_at_once(model, *subject.series)) return need;
+    if (const auto lack = lack_of_bounds(Landscape(model, subject))) return lack;
     Random random(0, "obstacles");
     std::vector<Batch> shares;
     for (const Limits& allowed : subject.allowed) {
@@ -55,12 +64,14 @@ std::optional<formula::Obstacle> first_obstacle(const formula::Model& model, con
     }
     Evaluation placed;
     Likelihood(model, *subject.series, ~formula::ParameterSet()).place(shares, placed);
-    std::optional<formula::Obstacle> obstacle;
+    std::optional<Obstacle> obstacle;
     Sample values(shares.size());
     for (std::size_t lane = 0; lane < Batch::count; ++lane) {
         for (std::size_t at = 0; at < values.size(); ++at) values[at] = placed.value(at)[lane];
         obstacle = trace(model, *subject.series, values).obstacle;
-        if (!obstacle || obstacle->kind == Kind::unmet_need || obstacle->kind == Kind::not_probabilities) break;
+        if (!obstacle || obstacle->kind == Obstacle::Kind::unmet_need ||
+            obstacle->kind == Obstacle::Kind::not_probabilities)
+            break;
     }
     return obstacle;
 }

@@ -61,7 +61,7 @@ private:
         const std::size_t breadth = std::clamp<std::size_t>(axes_.size(), 5, 8) - 4;
         survey(96 * (axes_.size() - 1) * breadth);
         climb(best_starts({16 * breadth, infinity, 0.2}));
-        hop(20 * breadth, static_cast<int>(breadth));
+        hop(20 * breadth, 2 * static_cast<int>(breadth) - 1);
     }
 
     // Evenly over the box that reaches `radius` from `centre`, or over the whole cube: a lattice that steps along the

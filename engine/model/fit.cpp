@@ -1,5 +1,7 @@
 #include "engine/model/fit.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engine/core/hash.hpp"
@@ -47,6 +49,11 @@ Estimate within_bounds(Estimate estimate, double least, double most) {
         estimate.state = Estimate::State::at_upper_bound;
     }
     return estimate;
+}
+
+std::string ModelInfo::why_it_cannot_play() const {
+    return fmt::format("{} cannot play this task: it reads data.{}, which a simulated trial does not have", name,
+                       columns.at(0));
 }
 
 std::string ModelInfo::version() const {

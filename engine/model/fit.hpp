@@ -63,6 +63,8 @@ struct ModelInfo {
 
     // What a stored fit must have been made by.
     std::string version() const;
+    // For one that reads `columns`.
+    std::string why_it_cannot_play() const;
 };
 
 using Models = std::vector<ModelInfo>;

@@ -214,10 +214,19 @@ void settle_decks(Import& import) {
     const Column& choice = data.trials["choice"];
     const Column* stated = data.trials.find("decks");
     const Numbers given = import.options->given(decks_flag);
+    const std::vector<Place> places = places_in(data.trials);
+    const int outcomes = names_options(places) ? 0 : static_cast<int>(places.size());
+    const int apparent = std::max(static_cast<int>(choice.levels().size()), outcomes);
+    if (const Names named = decks_in_order(choice.levels(), outcomes); std::ssize(named) < outcomes)
+        refuse(
+            "{}: there are {} columns of outcomes, but only {} were chosen, so it is unclear whose each is. Add "
+            "columns "
+            "option_1, option_2, ... that name the decks, or ignore the outcomes with --column outcomes=",
+            import.files[0], outcomes, join(named));
     Column decks("decks");
     decks.reserve(choice.size());
     for (const Person& person : data.people) {
-        int count = given.empty() ? static_cast<int>(choice.levels().size()) : static_cast<int>(given[0]);
+        int count = given.empty() ? apparent : static_cast<int>(given[0]);
         std::vector<bool> chosen(choice.levels().size());
         each_draw(data, person, [&](std::size_t row) {
             if (stated != nullptr && !stated->empty(row) && given.empty())

@@ -87,17 +87,22 @@ private:
 
     // Unless the file says otherwise, from within 1 of the prior's centre on the link's scale.
     double usual_value(const formula::Parameter& parameter, double share) const {
-        if (!parameter.usual.empty()) {
-            const double low = bound(parameter.usual[0], adjusted_);
-            const double high = bound(parameter.usual[1], adjusted_);
-            return parameter.link == Link::log && low > 0 ? low * std::pow(high / low, share)
-                                                          : std::lerp(low, high, share);
+        const std::span<const double> game = parameter.link == Link::log ? adjusted_ : shown_;
+        const double least = bound(parameter.min, game);
+        const double most = bound(parameter.max, game);
+        const auto within = [&](double value) { return std::fmin(most, std::fmax(least, value)); };
+        if (parameter.usual.empty()) {
+            const double linked = parameter.group_mean.centre + 2 * share - 1;
+            if (parameter.link == Link::probit) return std::lerp(least, most, normal_below(linked));
+            return within(parameter.link == Link::log ? std::exp(linked) : linked);
         }
-        const double least = bound(parameter.min, adjusted_);
-        const double most = bound(parameter.max, adjusted_);
-        const double linked = parameter.group_mean.centre + 2 * share - 1;
-        if (parameter.link == Link::probit) return std::lerp(least, most, normal_below(linked));
-        return std::fmin(most, std::fmax(least, parameter.link == Link::log ? std::exp(linked) : linked));
+        const double low = bound(parameter.usual[0], game);
+        const double high = bound(parameter.usual[1], game);
+        if (parameter.link == Link::log && low > 0) return low * std::pow(high / low, share);
+        if (parameter.bounded_by == 0 && least < most && (low > most || high < least))
+            throw CannotPlay(fmt::format("{} cannot play this task: the usual {} is from {} to {}, outside its bounds",
+                                         model_->name, parameter.name, plain(low), plain(high)));
+        return std::lerp(within(low), within(high), share);
     }
 
     const formula::Model* model_;
@@ -110,10 +115,7 @@ private:
 }  // namespace
 
 Estimates draw_learner(const Design& design, const ModelInfo& model, const Estimates& given, Random& random) {
-    if (!model.columns.empty())
-        throw CannotPlay(
-            fmt::format("{} cannot play this task: it reads data.{}, which a simulated trial does not have", model.name,
-                        model.columns[0]));
+    if (!model.columns.empty()) throw CannotPlay(model.why_it_cannot_play());
     LearnerDraw draw(design, *model.formulas, given);
     // A given value may need room from the parameters that bound it, as beta does from alpha.
     const std::string fault = draw.attempt(0, random);
@@ -143,7 +145,7 @@ void Chooser::give_up(const formula::Obstacle& obstacle) const {
     using Kind = formula::Obstacle::Kind;
     const std::string where = fmt::format("on simulated trial {}", trial_);
     throw CannotPlay(fmt::format("{} cannot play this task: {}", model_->name,
-                                 obstacle.kind == Kind::unmet_need ? "it needs " + model_->needs[obstacle.need].what
+                                 obstacle.kind == Kind::unmet_need ? "it needs " + model_->needs[obstacle.which].what
                                  : obstacle.kind == Kind::not_probabilities ? fault_of(*model_, obstacle, where).what()
                                                                             : "it is undefined " + where));
 }

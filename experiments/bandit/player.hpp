@@ -5,8 +5,8 @@
 
 namespace stakes::bandit {
 
-// A plausible learner. Their parameters are drawn for the range before a condition's scale and shift, and so are the
-// same in every condition, as the slides' argument needs.
+// A plausible learner. Parameters with a log link are drawn for the range before a condition's scale and shift, and so
+// are the same in every condition, as the slides' argument needs.
 Estimates draw_learner(const Design& design, const ModelInfo& model, const Estimates& given, Random& random);
 
 // A learning model that chooses for itself. Decks are numbered as the design lists them.

@@ -257,6 +257,110 @@ TEST_CASE("sixteen parameters reach their known maximum, and a threshold is foun
     CHECK_NEAR(stepped["log_likelihood"].number(0), 200 * std::log(200 / 272.0) + 72 * std::log(72 / 272.0), 1e-3);
 }
 
+// The delta rule from 0, with a further parameter b.
+std::string delta_rule_with(const std::string& b, const std::string& choose, const std::string& start = "0") {
+    return fmt::format(
+        "[parameters]\nrate = {{ min = 0, max = 1 }}\ngreed = {{ min = 0, max = 1 }}\n{}\n[formulas]\nstart = \"v = "
+        "{}\"\n"
+        "choose = \"{}\"\nlearn = \"v = v + seen * rate * (outcome - v)\"\n",
+        b, start, choose);
+}
+
+struct Bench {
+    Table fit(const std::string& trials, const std::string& model, Names more = {}) {
+        more.insert(more.begin(), {"fit", scratch.write("t.csv", trials), "--model", scratch.write("m.toml", model)});
+        return csv_of(more);
+    }
+
+    Scratch scratch;
+};
+
+TEST_CASE("equal bounds fix a parameter in a pooled fit, whatever its link") {
+    std::vector<Learner> people(8);
+    for (int at = 0; at < 8; ++at) people[at].participant = std::to_string(at);
+    const Scratch scratch;
+    const std::string file = scratch.write("t.csv", trials_of(people, 60, 1));
+    Names draws;
+    for (const char* link : {"probit", "identity", "log"}) {
+        const std::string model = delta_rule_with(fmt::format("b = {{ min = 3, max = 3, link = '{}' }}", link),
+                                                  "softmax(b * greed * v)", "start_value");
+        output_of({"fit", file, "--pooled", "--model", scratch.write("m.toml", model), "--out", scratch / link});
+        draws.push_back(contents(Path(scratch / link) / "draws-m.csv"));
+    }
+    CHECK_HAS(draws[0], "mean_greed");
+    CHECK(std::ranges::count(draws, draws[0]) == 3);
+}
+
+TEST_CASE("a numbered deck that nobody chose keeps its number and its outcomes") {
+    const std::string header = "participant,choice,reward,outcome_1,outcome_2,outcome_3\n";
+    const std::string trials = header + "p,2,4,9,4,1\np,3,2,8,5,2\np,2,6,7,6,3\n";
+    const std::string model =
+        replace_all(delta_rule_with("b = { min = 1, max = 1 }", "softmax(greed * v + b * (deck == 3))"),
+                    "min = 0, max = 1", "min = 1, max = 1");
+    const auto log_chance = [](double chosen, double other, double third) {
+        return chosen - std::log(std::exp(chosen) + std::exp(other) + std::exp(third));
+    };
+    Bench bench;
+    CHECK_NEAR(bench.fit(trials, model)["log_likelihood"].number(0),
+               log_chance(0, 0, 1) + log_chance(2, 9, 4) + log_chance(5, 8, 3), 1e-4);
+    check_refused({"fit", bench.scratch.write("words.csv", header + "p,B,4,9,4,1\np,C,2,8,5,2\n")},
+                  "unclear whose each is");
+}
+
+TEST_CASE("bounds, blanks and negative probabilities are judged on the person's own data") {
+    std::string trials = "participant,game,choice,reward,option_1,option_2,rt\np,0,1,-7,1,,1\n";
+    for (int trial = 0; trial < 30; ++trial)
+        trials += fmt::format("p,1,{},{},1,2,{}\n", trial < 2 ? 2 : 1, trial < 2 ? -7 : 3, trial == 4 ? "" : "1");
+    Bench bench;
+    const auto note = [&](const std::string& b, const std::string& choose) {
+        return bench.fit(trials, delta_rule_with(b, choose))["note"].text(0);
+    };
+    const std::string biased = "softmax(greed * v + b * (deck == 1))";
+    CHECK(bench.fit(trials, delta_rule_with("b = { min = 'reward_min', max = 0 }", biased))["trials"].number(0) == 31);
+    CHECK_HAS(note("b = { min = 0, max = 'reward_min' }", biased), "b has no finite range from 0 up to reward_min");
+    CHECK_HAS(note("b = { min = 0, max = 'log(reward_min)' }", biased), "b has no finite range");
+    CHECK_HAS(note("b = { min = 0, max = 1 }", "softmax(greed * v * data.rt + b * (deck == 1))"), "rt is blank");
+
+    // A negative lapse would take the usual choice's probability above 1.
+    const std::string lapsed = "(1 - b) * softmax(greed * v) + b * offered / sum(offered)";
+    const auto height = [&](const std::string& b) {
+        return bench.fit(trials, delta_rule_with(b, lapsed))["log_likelihood"].number(0);
+    };
+    const double wider = height("b = { min = -1, max = 1 }");
+    CHECK(wider >= height("b = { min = 0, max = 1 }") - 0.01);
+    CHECK(wider <= 2 * std::log(0.5) + 1e-3);
+}
+
+TEST_CASE("check and planning hold a study's own models to the study") {
+    const Scratch scratch;
+    const std::string folder = scratch / "s";
+    make_study(lab(), folder, "ratio-difference-1");
+    std::filesystem::create_directory(folder + "/models");
+    const auto write = [&](const std::string& model) { scratch.write("s/models/m.toml", model); };
+    const std::string share = "b = { min = 0, max = 1 }";
+    write(delta_rule_with(share, "softmax(greed * v) + b * (trial > 20)"));
+    check_refused({"check", folder}, "and not to 1, on trial 21");
+    write(delta_rule_with(share, "softmax(greed * v * data.rt ^ b)"));
+    check_refused({"check", folder}, "no column rt");
+    write(delta_rule_with(share, "softmax(greed * v * data.rt_ms ^ b)"));
+    output_of({"check", folder});
+    CHECK_HAS(output_of({"predict", folder, "--participants", "2"}), "m cannot play this task: it reads data.rt_ms");
+
+    write(delta_rule_with("b = { min = 'reward_min', max = 'reward_max' }", "softmax(greed * v)", "b"));
+    const Table recovered = csv_of({"recover", folder, "--model", "m", "--participants", "12"});
+    CHECK(recovered["rmse"].number(2) < 9);  // the width of the range
+    write(delta_rule_with("b = { min = 0, max = 1, usual = [5, 9] }", "softmax(greed * v)", "b"));
+    check_refused({"recover", folder, "--model", "m"}, "outside its bounds");
+
+    write(delta_rule_with("points = { min = -1, max = 1 }", "softmax(greed * v + points * (deck == 1))"));
+    CHECK(csv_of({"power", folder, "--model", "m", "--participants", "6", "--sizes", "5"})["measure"].levels().back() ==
+          "own_points");
+
+    scratch.write("s/models/softmax.toml", "foo");
+    check_refused({"simulate", folder, "--participants", "1"}, "softmax.toml:1");
+    CHECK_HAS(output_of({"predict", folder, "--participants", "2"}), "The built-in softmax is used");
+}
+
 TEST_CASE("a person in two conditions is one person, which narrows the difference between them") {
     Random random(1, "people");
     std::vector<Learner> paired;

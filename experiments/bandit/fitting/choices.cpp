@@ -55,9 +55,8 @@ private:
             const std::string& deck = choice_->levels()[choice_->level(row)];
             if (index_of(met, deck) < 0) met.push_back(deck);
         }
-        sorted_ = data_->imported ? choice_->levels() : names_of(design_of(*person_->design).decks);
-        if (std::ssize(sorted_) > stated) sorted_ = met;
-        sort_decks(sorted_);
+        const Names all = data_->imported ? choice_->levels() : names_of(design_of(*person_->design).decks);
+        sorted_ = decks_in_order(std::ssize(all) > stated ? met : all, stated);
         add_missing(met, sorted_);
         return in_order_ ? sorted_ : met;
     }

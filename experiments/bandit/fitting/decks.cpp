@@ -17,6 +17,17 @@ Names chosen_decks(const Table& trials) {
     return decks;
 }
 
+Names decks_in_order(Names chosen, int count) {
+    sort_decks(chosen);
+    if (std::ssize(chosen) >= count) return chosen;
+    const int first = to_number(chosen[0]) == 0 ? 0 : 1;
+    Names all;
+    auto next = chosen.begin();
+    for (int number = first; number < first + count; ++number)
+        all.push_back(next != chosen.end() && to_number(*next) == number ? *next++ : std::to_string(number));
+    return next == chosen.end() ? all : chosen;
+}
+
 std::vector<Place> places_in(const Table& trials) {
     std::map<double, Place> by_number;
     for (const Column& column : trials.columns) {

@@ -9,6 +9,8 @@ void sort_decks(Names& decks);
 
 // Those that anyone chose, in that order.
 Names chosen_decks(const Table& trials);
+// Where decks are numbered from 1 or 0, one that nobody chose keeps its place among the `count`.
+Names decks_in_order(Names chosen, int count);
 
 // The columns option_N and outcome_N of one N. Either may be absent.
 struct Place {

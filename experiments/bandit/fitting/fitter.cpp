@@ -21,6 +21,18 @@ std::string trial_name(const Dataset& data, const Person& person, const Choices:
         game != nullptr && !game->empty(row) ? " of game " + game->text(row) : "");
 }
 
+// Names the latest blank that the model reads, up to that event, if there is one.
+std::string blank_before(std::size_t event, const Dataset& data, const Person& person, const Choices& choices,
+                         const ModelInfo& model) {
+    for (std::size_t at = event + 1; at-- > 0;) {
+        for (const std::string& column : model.columns) {
+            if (data.trials[data_column(column)].empty(person.first + choices.origins[at].row))
+                return fmt::format("{} is blank on {}", column, trial_name(data, person, choices.origins[at]));
+        }
+    }
+    return {};
+}
+
 Fit explained(const Obstacle& obstacle, const Dataset& data, const Person& person, const Choices& choices,
               const ModelInfo& model) {
     const std::string trial = trial_name(data, person, choices.origins[obstacle.event]);
@@ -28,8 +40,15 @@ Fit explained(const Obstacle& obstacle, const Dataset& data, const Person& perso
         return not_applicable(model.name, model.name + reason, choices.series.scored);
     };
     switch (obstacle.kind) {
-        case Obstacle::Kind::unmet_need: return because(" needs " + model.formulas->needs[obstacle.need].what);
+        case Obstacle::Kind::unmet_need: return because(" needs " + model.formulas->needs[obstacle.which].what);
+        case Obstacle::Kind::no_bounds: {
+            const formula::Parameter& parameter = model.formulas->parameters[obstacle.which];
+            return because(fmt::format(" is undefined on these data: {} has no finite range from {} up to {}",
+                                       parameter.name, parameter.min.text, parameter.max.text));
+        }
         case Obstacle::Kind::undefined:
+            if (const std::string blank = blank_before(obstacle.event, data, person, choices, model); !blank.empty())
+                return because(fmt::format(" is undefined on {}: {}", trial, blank));
             return because(fmt::format(" is undefined on {}: choose gives no probabilities there", trial));
         case Obstacle::Kind::impossible_choice:
             return because(fmt::format(" is undefined on {}: it gives the choice made a probability of 0", trial));
@@ -43,7 +62,8 @@ std::optional<Fit> unfit_for_any(const Choices& choices, const ModelInfo& model)
     const auto because = [&](const char* reason) { return not_applicable(model.name, reason, series.scored); };
     if (series.events.empty()) return because("no trial has a choice");
     if (series.scored == 0) return because("every choice was forced");
-    if (series.first_options() < 2) return because("there is only one deck");
+    if (std::ranges::max(series.situations, {}, &formula::Situation::options).options < 2)
+        return because("there is only one deck");
     if (!(choices.range.most > choices.range.least)) return because("the reward range has no width");
     return {};
 }
