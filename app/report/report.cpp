@@ -20,13 +20,15 @@ Quality quality_of(const Qualities& sessions, const Dataset& data, const Person&
 Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
     Findings findings = data.experiment->reporting->analyse(data, fits, work);
     if (!data.experiment->fitting) return findings;
+    const bool few_are_named = data.models.size() <= most_pooled_by_name;
     Models pooled;
     for (const std::string& name : fitted_models(fits)) {
-        if (data.model(name).use == ModelInfo::Use::always || data.models.size() <= most_pooled_by_name)
-            pooled.push_back(data.model(name));
+        if (few_are_named || data.model(name).use == ModelInfo::Use::always) pooled.push_back(data.model(name));
     }
     if (data.individuals() > 1)
-        findings.append(data.experiment->fitting->pool(data, pooled, {.in_passing = true}, work).findings);
+        findings.append(
+            data.experiment->fitting->pool(data, pooled, {.in_passing = true, .only_if_quick = !few_are_named}, work)
+                .findings);
     return findings;
 }
 

@@ -17,6 +17,7 @@ struct PoolOptions {
     int seed = 1;
     bool with_draws = false;
     bool in_passing = false;  // as part of something else, which a hard model should not hold up for long
+    bool only_if_quick = false;
 };
 
 struct Pooled {

@@ -1,4 +1,5 @@
 #include "app/lab/presets.hpp"
+#include "app/report/report.hpp"
 #include "engine/model/distributions.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/learners.hpp"
@@ -359,6 +360,17 @@ TEST_CASE("check and planning hold a study's own models to the study") {
     scratch.write("s/models/softmax.toml", "foo");
     check_refused({"simulate", folder, "--participants", "1"}, "softmax.toml:1");
     CHECK_HAS(output_of({"predict", folder, "--participants", "2"}), "The built-in softmax is used");
+}
+
+TEST_CASE("a report leaves the pooling of a large study until it is asked for") {
+    std::vector<Learner> people(4);
+    for (int at = 0; at < 4; ++at) people[at].participant = std::to_string(at);
+    const Dataset data = dataset_of(trials_of(people, 7501, 1), {"guessing"});
+    const auto pooled = [&](bool only_if_quick) {
+        return data.experiment->fitting->pool(data, data.models, {.only_if_quick = only_if_quick}, {}).findings;
+    };
+    CHECK_HAS(pooled(true).sections.at(0).paragraphs.at(0), "fit --pooled");
+    CHECK(!has(to_text(pooled(false)), "until it is asked for"));
 }
 
 TEST_CASE("a person in two conditions is one person, which narrows the difference between them") {

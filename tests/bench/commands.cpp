@@ -75,7 +75,7 @@ Timings time_commands(const Scratch& scratch, int people) {
     time("fit, the first time", {"fit", study, "--format", "csv"});
     time("fit, again", {"fit", study, "--format", "csv"});
     time("fit, with the analysis", {"fit", study});
-    time("fit --pooled", {"fit", study, "--pooled", "--task", "bandit"});
+    time("fit --pooled --model softmax", {"fit", study, "--pooled", "--model", "softmax"});
     time("report, the first time", {"report", study});
     time("report, again", {"report", study});
     for (const std::string format : {"csv", "bids", "payments", "hbayesdm"})

@@ -10,6 +10,8 @@
 namespace stakes::bandit {
 namespace {
 
+constexpr std::size_t most_quick_trials = 30'000;
+
 void sample(PooledModel& pooled, const Dataset& data, const inference::SamplingOptions& options, const Work& work) {
     const ModelInfo& model = *pooled.model;
     std::deque<formula::Series> series;
@@ -44,6 +46,12 @@ void sample(PooledModel& pooled, const Dataset& data, const inference::SamplingO
 
 Pooled pooled(const Dataset& data, const Models& models, const PoolOptions& options, const Work& work) {
     if (data.individuals() < 2) return {{{"Pooling needs at least two participants."}}};
+    if (options.only_if_quick && data.trials.rows() > most_quick_trials)
+        return {{{},
+                 {{"Pooled estimates",
+                   {fmt::format("Pooling more than {} trials takes a minute or more, so it waits until it is asked "
+                                "for. Use stakes fit --pooled, or name up to four models with stakes report --model.",
+                                most_quick_trials)}}}}};
     std::vector<PooledModel> all;
     for (const ModelInfo& model : models) all.push_back({&model});
     const auto is_choice_rule = [](const ModelInfo& model) {
