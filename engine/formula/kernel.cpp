@@ -125,18 +125,19 @@ HWY_INLINE bool is_unchanged(const Batch& argument, Batch& remembered) {
 HWY_INLINE void run(const Tape& tape, const double* numbers, Batch* held, float* emitted) {
     for (const Instruction& next : tape) {
         switch (next.form) {
-#define FORM(form) \
-    case form: blend<form>(next, held, emitted); continue;
-            FORM(0)
-            FORM(1)
-            FORM(2)
-            FORM(3)
-            FORM(4)
-            FORM(5)
-            FORM(6)
-            FORM(7) FORM(8) FORM(9) FORM(10) FORM(11)
-#undef FORM
-                default : break;
+            case 0: blend<0>(next, held, emitted); continue;
+            case 1: blend<1>(next, held, emitted); continue;
+            case 2: blend<2>(next, held, emitted); continue;
+            case 3: blend<3>(next, held, emitted); continue;
+            case 4: blend<4>(next, held, emitted); continue;
+            case 5: blend<5>(next, held, emitted); continue;
+            case 6: blend<6>(next, held, emitted); continue;
+            case 7: blend<7>(next, held, emitted); continue;
+            case 8: blend<8>(next, held, emitted); continue;
+            case 9: blend<9>(next, held, emitted); continue;
+            case 10: blend<10>(next, held, emitted); continue;
+            case 11: blend<11>(next, held, emitted); continue;
+            default: break;
         }
         Batch& into = held[next.to];
         if (next.op == Op::number || next.op == Op::constant) {

@@ -220,8 +220,7 @@ void settle_decks(Import& import) {
     if (const Names named = decks_in_order(choice.levels(), outcomes); std::ssize(named) < outcomes)
         refuse(
             "{}: there are {} columns of outcomes, but only {} were chosen, so it is unclear whose each is. Add "
-            "columns "
-            "option_1, option_2, ... that name the decks, or ignore the outcomes with --column outcomes=",
+            "columns option_1, option_2, ... that name the decks, or ignore the outcomes with --column outcomes=",
             import.files[0], outcomes, join(named));
     Column decks("decks");
     decks.reserve(choice.size());
