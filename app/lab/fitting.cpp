@@ -7,6 +7,7 @@
 #include "engine/core/error.hpp"
 #include "engine/store/attempts.hpp"
 #include "engine/store/fits.hpp"
+#include "engine/store/step_records.hpp"
 
 namespace stakes {
 namespace {

@@ -1,5 +1,7 @@
 #include "experiments/bandit/player.hpp"
 
+#include <algorithm>
+
 #include "engine/analysis/fitting.hpp"
 #include "engine/formula/unrolling.hpp"
 #include "engine/model/distributions.hpp"
