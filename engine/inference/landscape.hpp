@@ -40,7 +40,7 @@ public:
     std::size_t size() const { return heights_.size(); }
     double height(std::size_t point) const { return heights_[point]; }
     std::span<const double> position(std::size_t point) const {
-        return {&numbers_[2 * point * parameters_], parameters_};
+        return {numbers_.data() + 2 * point * parameters_, parameters_};
     }
     std::span<const double> values(std::size_t point) const {
         return {position(point).data() + parameters_, parameters_};
