@@ -79,7 +79,7 @@ void Walker::take(const Place& there, const Evaluation& found, std::size_t lane)
 
 void Walker::adjust_radius(double gain, double length) {
     if (gain < 0.25 * promise_) radius_ = 0.6 * length;
-    if (gain > 0.6 * promise_) radius_ = std::clamp(2 * length, radius_, most_radius);
+    if (gain > 0.6 * promise_) radius_ = std::min(std::max(2 * length, radius_), most_radius);
 }
 
 void Walker::begin_detour(double length) {
