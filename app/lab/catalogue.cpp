@@ -17,7 +17,7 @@ std::set<Path> own_model_files(const Path& study) {
     std::set<Path> files;
     std::error_code absent;
     for (const auto& entry : study.empty() ? std::filesystem::directory_iterator()
-                                           : std::filesystem::directory_iterator(models_folder(study), absent)) {
+                                           : std::filesystem::directory_iterator(study / "models", absent)) {
         const std::string name = entry.path().filename().string();
         if (is_model_file(name) && !name.starts_with('.')) files.insert(entry.path());
     }
@@ -25,8 +25,6 @@ std::set<Path> own_model_files(const Path& study) {
 }
 
 }  // namespace
-
-Path models_folder(const Path& study) { return study / "models"; }
 
 bool is_model_file(const std::string& named) { return fold(Path(named).extension().string()) == ".toml"; }
 

@@ -4,8 +4,6 @@
 
 namespace stakes {
 
-Path models_folder(const Path& study);
-
 // What --model may give besides a name.
 bool is_model_file(const std::string& named);
 

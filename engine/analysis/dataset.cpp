@@ -31,10 +31,6 @@ std::size_t Dataset::individuals() const {
     return seen.size();
 }
 
-const ModelInfo& Dataset::model(std::string_view name) const {
-    return models.at(std::ranges::find(models, name, &ModelInfo::name) - models.begin());
-}
-
 const Person* Dataset::anyone_in(int condition) const {
     const auto found = std::ranges::find(people, condition, &Person::condition);
     return found == people.end() ? nullptr : &*found;

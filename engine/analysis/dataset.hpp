@@ -54,7 +54,7 @@ struct Dataset {
     std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
     std::size_t individuals() const;  // someone in two conditions, or on two visits, counts once
 
-    const ModelInfo& model(std::string_view name) const;
+    const ModelInfo& model(std::string_view name) const { return model_named(models, name); }
     const Person* anyone_in(int condition) const;  // the first, or null
     std::string condition_label(std::size_t condition) const { return conditions[condition].label(); }
     Names condition_labels() const;

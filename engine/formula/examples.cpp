@@ -24,15 +24,13 @@ Series example_game(const Model& model, int options, Random& random) {
     return builder.finish();
 }
 
-bool is_number(const Written& bound) { return bound.expression.terms() == 1 && bound.expression.name.empty(); }
-
 Sample example_values(const Model& model, int options, Random& random) {
     const Sample numbers = model.vocabulary->examples(Input::Is::game_number);
     Sample values;
     for (const Parameter& parameter : model.parameters) {
         const double least = value_of(parameter.min, model, options, numbers, values);
         const double most = value_of(parameter.max, model, options, numbers, values);
-        if (least > most && is_number(parameter.min) && is_number(parameter.max))
+        if (least > most && parameter.min.expression.is_number() && parameter.max.expression.is_number())
             throw ModelFault(model.file, parameter.min.expression.spot,
                              fmt::format("the min of {} is above its max. Swap them.", parameter.name));
         values.push_back(std::lerp(least, most, random.uniform(0.2, 0.6)));

@@ -21,6 +21,7 @@ struct Expression {
     const Function* function = nullptr;
     std::vector<Expression> arguments;
 
+    bool is_number() const { return function == nullptr && name.empty(); }
     int terms() const;
 };
 

@@ -85,7 +85,7 @@ Ids Unroller::operator()(const Expression& expression) {
 
 double value_of(const Written& bound, const Model& model, int options, std::span<const double> game_numbers,
                 std::span<const double> earlier) {
-    if (bound.expression.function == nullptr && bound.expression.name.empty()) return bound.expression.number;
+    if (bound.expression.is_number()) return bound.expression.number;
     Graph graph(true);
     Ids numbers;
     for (const double number : game_numbers) numbers.push_back(graph.constant(number));

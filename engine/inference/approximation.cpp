@@ -91,14 +91,14 @@ void Proposal::draw_around(const Batch& scale, Random& random, Batch* to) {
 Batch Proposal::step(const Batch* from, double stride, Random& random, Batch* to) {
     const int degrees = degrees_ + static_cast<int>(size_);
     const Batch before = squared_distance(from) + degrees_;
-    draw_around(stakes::root(before / chi_squared(degrees, random)) * stride, random, to);
+    draw_around(root(before / chi_squared(degrees, random)) * stride, random, to);
     const double kept = std::sqrt(1 - stride * stride);
     for (std::size_t at = 0; at < size_; ++at) to[at] += (from[at] - centre_[at]) * kept;
     return log((squared_distance(to) + degrees_) / before) * (degrees / 2.0);
 }
 
 void Proposal::draw(Random& random, Batch* to) {
-    draw_around(stakes::root(degrees_ / chi_squared(degrees_, random)), random, to);
+    draw_around(root(degrees_ / chi_squared(degrees_, random)), random, to);
 }
 
 Batch Proposal::log_density(const Batch* point) {

@@ -33,7 +33,7 @@ Batch Spacing::share(const Batch& position, Batch& slope) const {
 
 Batch Spacing::position(const Batch& share) const {
     const Batch curve = at_low_ + (share - allowed_.least) * ((at_high_ - at_low_) / (allowed_.most - allowed_.least));
-    const Batch grown = two_sided_ ? curve + stakes::root(square(curve) + 1) : curve / (1 - curve);
+    const Batch grown = two_sided_ ? curve + root(square(curve) + 1) : curve / (1 - curve);
     const Batch found = (formula::log(grown) - low_) * (1 / (high_ - low_));
     return where(share - allowed_.least, where(allowed_.most - share, found, 1), 0);
 }

@@ -17,7 +17,6 @@ public:
     // Evenly in the logarithm of the distance from one share, once that is above `fine`.
     static Spacing around(Limits allowed, double share, double fine);
 
-    bool is_fixed() const { return allowed_.least == allowed_.most; }
     Batch share(const Batch& position, Batch& slope) const;
     Batch position(const Batch& share) const;
 

@@ -1,6 +1,6 @@
 #include "engine/inference/mixture.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "engine/formula/kernel.hpp"
 #include "engine/formula/syntax.hpp"
@@ -16,8 +16,6 @@ constexpr double borrowed_draws = 5;
 constexpr double inflation = 1.2;
 constexpr double wide_inflation = 3;
 constexpr double wide_weight = 0.1;
-
-double total_of(const Batch& batch) { return std::accumulate(batch.each.begin(), batch.each.end(), 0.0); }
 
 }  // namespace
 
@@ -62,12 +60,12 @@ Mixture::Mixture(std::span<const Batch> draws, std::size_t size, Random& random)
         }
         for (std::size_t part = 0; part < count; ++part) {
             // A few draws' worth of the whole keeps a part from closing in on a chain that stood still.
-            const double borrowed = borrowed_draws / total_of(all.count);
+            const double borrowed = borrowed_draws / total_of(all.count.each);
             Moments& own = sums[part];
             own.count += all.count * borrowed;
             for (std::size_t at = 0; at < size; ++at) own.first[at] += all.first[at] * borrowed;
             for (std::size_t at = 0; at < own.second.size(); ++at) own.second[at] += all.second[at] * borrowed;
-            const double weight = total_of(own.count) / total_of(all.count);
+            const double weight = total_of(own.count.each) / total_of(all.count.each);
             parts_[part] = round < rounds ? part_from(own, weight, 1) : part_from(own, std::sqrt(weight), inflation);
         }
     }
@@ -83,13 +81,13 @@ Mixture::Mixture(std::span<const Batch> draws, std::size_t size, Random& random)
 
 Mixture::Part Mixture::part_from(const Moments& own, double weight, double widening) const {
     constexpr double least_variance = 1e-10;
-    const double count = total_of(own.count);
+    const double count = total_of(own.count.each);
     Part part{weight, std::log(weight)};
     for (std::size_t row = 0; row < size_; ++row) {
-        part.centre.push_back(total_of(own.first[row]) / count);
+        part.centre.push_back(total_of(own.first[row].each) / count);
         for (std::size_t column = 0; column <= row; ++column)
-            part.factor.push_back(
-                widening * (total_of(own.second[cell(row, column)]) / count - part.centre[row] * part.centre[column]));
+            part.factor.push_back(widening * (total_of(own.second[cell(row, column)].each) / count -
+                                              part.centre[row] * part.centre[column]));
         part.factor.back() += least_variance * (1 + part.centre[row] * part.centre[row]);
     }
     factorise(part.factor.data(), size_);

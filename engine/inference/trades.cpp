@@ -32,7 +32,7 @@ void Chains::trade_means(Level& level) {
                 pull += (prior.centre - means_.values[condition * size_ + at]) * firmness;
             const Batch variance = 1 / (square(unit) * static_cast<double>(groups.size()) +
                                         firmness * static_cast<double>(conditions.size()));
-            Batch shift = pull * variance + stakes::root(variance) * normal_batch(random_);
+            Batch shift = pull * variance + root(variance) * normal_batch(random_);
             Batch margin = 0 - threshold();
             for (const int condition : conditions) {
                 const Batch& value = means_.values[condition * size_ + at];
@@ -86,7 +86,7 @@ void Chains::trade_standings() {
             Batch pull = 0 - standing;
             for (const int member : members) pull += ratio * visits_.effects.values[member * size_ + at];
             const Batch variance = 1 / (square(ratio) * static_cast<double>(members.size()) + 1);
-            const Batch shift = pull * variance + stakes::root(variance) * normal_batch(random_);
+            const Batch shift = pull * variance + root(variance) * normal_batch(random_);
             standing += shift;
             for (const int member : members) visits_.effects.values[member * size_ + at] -= ratio * shift;
         }

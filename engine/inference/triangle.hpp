@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "engine/model/batch.hpp"
 
 // Symmetric matrices of a few rows, as lower triangles by rows. `Real` is a double, or a Batch for eight at once.
@@ -14,13 +12,9 @@ constexpr std::size_t cell(std::size_t row, std::size_t column) {
     return row >= column ? triangle_size(row) + column : triangle_size(column) + row;
 }
 
-inline double root(double a) { return std::sqrt(a); }
-
 // Cholesky's L, in place, with the inverse of each diagonal entry. It holds NaN if the matrix is not positive definite.
 template <class Real>
 void factorise(Real* matrix, std::size_t rows) {
-    using stakes::root;
-    using stakes::inference::root;
     for (std::size_t row = 0; row < rows; ++row) {
         Real* own = matrix + triangle_size(row);
         for (std::size_t column = 0; column <= row; ++column) {

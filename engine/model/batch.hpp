@@ -37,6 +37,8 @@ struct alignas(64) Batch {
 
 inline Batch square(const Batch& a) { return a * a; }
 
+inline double root(double a) { return std::sqrt(a); }
+
 inline Batch root(const Batch& a) {
     return Batch::lane_by_lane([](double x) { return std::sqrt(x); }, a);
 }

@@ -51,6 +51,10 @@ Estimate within_bounds(Estimate estimate, double least, double most) {
     return estimate;
 }
 
+const ModelInfo& model_named(const Models& models, std::string_view name) {
+    return models.at(std::ranges::find(models, name, &ModelInfo::name) - models.begin());
+}
+
 std::string ModelInfo::why_it_cannot_play() const {
     return fmt::format("{} cannot play this task: it reads data.{}, which a simulated trial does not have", name,
                        columns.at(0));

@@ -69,6 +69,8 @@ struct ModelInfo {
 
 using Models = std::vector<ModelInfo>;
 
+const ModelInfo& model_named(const Models& models, std::string_view name);  // which must be there
+
 // The release and a hash of the code that fits. Every cache is keyed by it, so that a corrected model never leaves its
 // old fits or tables in use.
 std::string_view fitting_version();

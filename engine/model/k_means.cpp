@@ -13,7 +13,7 @@ struct Grouping {
     std::vector<int> group;
     Sample gaps;  // each point's squared distance from its centre
 
-    double spread() const { return std::accumulate(gaps.begin(), gaps.end(), 0.0); }
+    double spread() const { return total_of(gaps); }
 
     bool assign(std::span<const Sample> points) {
         const std::vector<int> before = group;

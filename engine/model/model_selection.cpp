@@ -10,13 +10,11 @@
 namespace stakes {
 namespace {
 
-double sum(const Sample& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
-
 // Turns log weights into shares, and returns the log of their sum.
 double normalise(Sample& weights) {
     const double top = std::ranges::max(weights);
     for (double& weight : weights) weight = std::exp(weight - top);
-    const double total = sum(weights);
+    const double total = total_of(weights);
     for (double& weight : weights) weight /= total;
     return top + std::log(total);
 }
@@ -77,8 +75,8 @@ double omnibus_risk(std::span<const Sample> log_evidence) {
     for (int round = 0; round < 2000; ++round) {
         Sample log_share(models);
         std::ranges::transform(counts, log_share.begin(),
-                               [&](double count) { return digamma(count) - digamma(sum(counts)); });
-        free_energy = log_gamma(static_cast<double>(models)) - log_gamma(sum(counts));
+                               [&](double count) { return digamma(count) - digamma(total_of(counts)); });
+        free_energy = log_gamma(static_cast<double>(models)) - log_gamma(total_of(counts));
         for (std::size_t model = 0; model < models; ++model)
             free_energy += log_gamma(counts[model]) - (counts[model] - 1) * log_share[model];
         Sample next(models, 1);
@@ -113,7 +111,7 @@ Lead lead_of(std::span<const Sample> log_evidence, std::size_t model, std::optio
     Sample each;
     for (const Sample& person : log_evidence) each.push_back(person[model] - (other ? person[*other] : 0));
     const auto people = static_cast<double>(each.size());
-    return {sum(each), summarise(each).sd * std::sqrt(people), t_critical(people - 1)};
+    return {total_of(each), summarise(each).sd * std::sqrt(people), t_critical(people - 1)};
 }
 
 std::vector<std::size_t> by_prediction(std::span<const Sample> log_evidence) {

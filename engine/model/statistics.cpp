@@ -93,6 +93,8 @@ Summary summarise(std::span<const double> sample, Limits limits) {
     return summary;
 }
 
+double total_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
 double mean(std::span<const double> sample) { return moments(sample).mean; }
 
 double quantile(Sample sample, double share) {

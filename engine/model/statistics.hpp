@@ -35,7 +35,8 @@ constexpr Limits not_negative{0, infinity};
 // Student's interval. Between two limits it is taken on the log odds, which keeps its coverage near either.
 Summary summarise(std::span<const double> sample, Limits limits = {});
 double mean(std::span<const double> sample);
-double quantile(Sample sample, double share);  // R's type 7
+double total_of(std::span<const double> values);  // NaN if any is
+double quantile(Sample sample, double share);     // R's type 7
 double correlation(std::span<const double> x, std::span<const double> y);
 // Wilson's 95% interval.
 Summary summarise_share(int hits, int count);

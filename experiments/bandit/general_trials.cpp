@@ -60,14 +60,13 @@ void check_choices_were_offered(const Import& import) {
     const std::vector<Place> places = places_in(import.data.trials);
     for (std::size_t row = 0; row < choice.size(); ++row) {
         const auto offers_it = [&](const Place& place) {
-            return !place.option->empty(row) &&
-                   place.option->levels()[place.option->level(row)] == choice.levels()[choice.level(row)];
+            const std::string* deck = place.deck_in(row);
+            return deck != nullptr && *deck == choice.levels()[choice.level(row)];
         };
         if (choice.empty(row) || std::ranges::any_of(places, offers_it)) continue;
         refuse(
             "{0}: the choice {1} is none of this trial's options. If it marks a missed trial, add --missing={1}. If "
-            "those "
-            "columns do not name the decks on offer, ignore them with --column options=",
+            "those columns do not name the decks on offer, ignore them with --column options=",
             import.place(row), choice.text(row));
     }
 }
@@ -108,17 +107,18 @@ void settle_kinds_of_trial(Import& import) {
     const Column& reward = import.data.trials["reward"];
     const Column* forced = import.data.trials.find("forced");
     std::size_t without_feedback = 0;
+    std::size_t first_without = 0;
     std::size_t without_choice = 0;
     for (std::size_t row = 0; row < choice.size(); ++row) {
         if (choice.empty(row)) continue;
-        if (reward.empty(row) && without_feedback++ == 0) import.notes.push_back(import.place(row));
+        if (reward.empty(row) && without_feedback++ == 0) first_without = row;
         without_choice += forced != nullptr && forced->number(row) == 1 ? 1 : 0;
     }
     if (without_feedback > 0)
-        import.notes.back() = fmt::format(
+        import.notes.push_back(fmt::format(
             "With a choice but no reward: {} (the first at {}). Those are taken to have had no feedback, so they are "
             "scored and nothing is learnt from them.",
-            counted(without_feedback, "trial"), import.notes.back());
+            counted(without_feedback, "trial"), import.place(first_without)));
     if (without_choice > 0)
         import.notes.push_back(
             fmt::format("Forced: {}. Those are learnt from, and not scored.", counted(without_choice, "trial")));

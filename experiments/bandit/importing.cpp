@@ -66,8 +66,7 @@ std::size_t check_choices(const Import& import) {
         if (has_feedback[deck]) continue;
         refuse(
             "{0}: the choice {1} never has a reward. If it is the file's code for a missed trial, add --missing={1}. "
-            "If "
-            "it is a deck whose cards were never shown, add --decks {2}.",
+            "If it is a deck whose cards were never shown, add --decks {2}.",
             import.place(first_rows[deck]), decks[deck], decks.size());
     }
     return used;

@@ -40,13 +40,7 @@ public:
     Estimated(const Dataset& data, bool in_passing) : data_(&data), in_passing_(in_passing) {}
 
     void add(const PooledModel& pooled) {
-        for (const auto& [person, fit] :
-             pooled.posterior ? std::span(pooled.left_out) : std::span(pooled.left_out).first(0))
-            left_out_.table.add({person->label(), data_->condition_label(person->condition), fit.model, fit.note()});
-        if (pooled.posterior && !pooled.left_out.empty())
-            findings_.headlines.push_back(fmt::format("Pooled {} leaves out {}, for whom it has no likelihood.",
-                                                      pooled.model->name,
-                                                      counted(pooled.left_out.size(), "participant")));
+        if (pooled.posterior && !pooled.left_out.empty()) add_left_out(pooled);
         if (!pooled.converged()) findings_.headlines.push_back(why_no_estimates(pooled, in_passing_));
         any_ = any_ || pooled.posterior;
         if (!pooled.posterior || pooled.posterior->quantities.empty()) return;
@@ -91,6 +85,13 @@ private:
     static void add_row(Exhibit& exhibit, Row row, const PooledModel& pooled, const Estimate& estimate) {
         row.insert(row.end(), {pooled.model->name, estimate.name, estimate.value, estimate.lower, estimate.upper});
         exhibit.table.add(row);
+    }
+
+    void add_left_out(const PooledModel& pooled) {
+        for (const auto& [person, fit] : pooled.left_out)
+            left_out_.table.add({person->label(), data_->condition_label(person->condition), fit.model, fit.note()});
+        findings_.headlines.push_back(fmt::format("Pooled {} leaves out {}, for whom it has no likelihood.",
+                                                  pooled.model->name, counted(pooled.left_out.size(), "participant")));
     }
 
     void add_diagnostics(const PooledModel& pooled) {

@@ -61,16 +61,11 @@ private:
         return in_order_ ? sorted_ : met;
     }
 
-    static const std::string* option_at(const Place& place, std::size_t row) {
-        return place.option == nullptr || place.option->empty(row) ? nullptr
-                                                                   : &place.option->levels()[place.option->level(row)];
-    }
-
     Names offered_in(Rows rows) const {
         Names decks;
         for (const std::size_t row : rows) {
             for (const Place& place : places_) {
-                const std::string* option = option_at(place, row);
+                const std::string* option = place.deck_in(row);
                 if (option != nullptr && index_of(decks, *option) < 0) decks.push_back(*option);
             }
         }
@@ -110,7 +105,7 @@ private:
         std::map<int, double> cards;
         for (int at = 0; at < std::ssize(places_); ++at) {
             const Place& place = places_[at];
-            const std::string* option = at < std::ssize(sorted_) ? &sorted_[at] : option_at(place, row);
+            const std::string* option = at < std::ssize(sorted_) ? &sorted_[at] : place.deck_in(row);
             if (option == nullptr) continue;
             cards[index_of(made_.decks.back(), *option)] =
                 place.outcome == nullptr ? missing : place.outcome->number(row);

@@ -16,6 +16,11 @@ Names decks_in_order(Names chosen, int count);
 struct Place {
     const Column* option = nullptr;
     const Column* outcome = nullptr;
+
+    // The deck that it offered on a trial, or null.
+    const std::string* deck_in(std::size_t row) const {
+        return option == nullptr || option->empty(row) ? nullptr : &option->levels()[option->level(row)];
+    }
 };
 
 std::vector<Place> places_in(const Table& trials);

@@ -82,8 +82,9 @@ Fit fit_model(const Dataset& data, const Person& person, const Choices& choices,
     const inference::Subject subject{&choices.series, allowed_shares(formulas, choices.settings)};
     inference::Maximum found = inference::maximise(formulas, subject);
     if (found.traced.obstacle) return explained(*found.traced.obstacle, data, person, choices, model);
-    for (Estimate& estimate : choices.always_one_deck() ? std::span(found.estimates) : std::span<Estimate>())
-        estimate.mark_undetermined("always chose the same deck");
+    if (choices.always_one_deck()) {
+        for (Estimate& estimate : found.estimates) estimate.mark_undetermined("always chose the same deck");
+    }
     return fit_of(model, std::move(found), choices.series.scored);
 }
 
@@ -98,7 +99,8 @@ std::string mistake_in(const ModelInfo& model, const Dataset& data) {
                        fmt::format("these data have no column {}. {}", name, suggest(name, data.all_columns)))
                 .what();
     }
-    for (const Person& person : formulas.ends_in_softmax() ? std::span<const Person>() : data.people) {
+    if (formulas.ends_in_softmax()) return {};
+    for (const Person& person : data.people) {
         const Choices choices = choices_of(data, person, &formulas);
         if (unfit_for_any(choices, model)) continue;
         const auto obstacle =

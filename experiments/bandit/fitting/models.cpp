@@ -61,10 +61,7 @@ const Models& learning_models() {
     return models;
 }
 
-const ModelInfo& learning_model(std::string_view name) {
-    return learning_models().at(std::ranges::find(learning_models(), name, &ModelInfo::name) -
-                                learning_models().begin());
-}
+const ModelInfo& learning_model(std::string_view name) { return model_named(learning_models(), name); }
 
 ModelInfo read_learning_model(const std::string& name, const std::string& text, const std::string& file) {
     const auto model = std::make_shared<const formula::Model>(formula::read_model(name, text, file, vocabulary()));
