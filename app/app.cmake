@@ -1,4 +1,4 @@
-stakes_library(app/lab USES analysis store display ${experiments} NEEDS glib-2.0)
+stakes_library(app/lab USES importing store display ${experiments} NEEDS glib-2.0)
 stakes_library(app/report USES lab NEEDS glib-2.0)
 stakes_library(app/console USES report NEEDS imgui freetype2 sdl2 gio-2.0)
 target_link_libraries(console PRIVATE loaders)

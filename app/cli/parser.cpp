@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/command.hpp"
+#include "app/cli/pasting.hpp"
 #include "app/cli/terminal.hpp"
 #include "engine/core/error.hpp"
 
@@ -139,6 +140,9 @@ int run_command_line(const Lab& lab, int count, const char* const* arguments) {
     bool json_messages = false;
     try {
         return dispatch(lab, {arguments + 1, arguments + count}, json_messages);
+    } catch (const Doubt& doubt) {
+        announce({Message::Kind::error, with_commands(doubt, {arguments, arguments + count})}, json_messages);
+        return 2;
     } catch (const std::exception& error) {
         announce({Message::Kind::error, cause_of(error)}, json_messages);
         return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;

@@ -1,6 +1,7 @@
 #include "app/report/report.hpp"
 #include "app/cli/sources.hpp"
 #include "app/lab/housekeeping.hpp"
+#include "app/lab/tables.hpp"
 
 namespace stakes {
 namespace {
@@ -26,7 +27,7 @@ struct WriteReport : Command {
     int run(const Lab& lab, const Work& work) override {
         Material material = sources.read(lab, reporting.models);
         Report report = compile_report(lab, material, reporting, work);
-        if (material.study.empty()) report.title = title_of_tables();
+        if (material.study.empty()) report.title = title_of_files(sources.files(), sources.reading);
         const Path file = out.empty()                          ? report_file(material.study)
                           : std::filesystem::is_directory(out) ? report_file(out)
                                                                : Path(out);
@@ -40,13 +41,6 @@ struct WriteReport : Command {
         tell(report.remarks);
         print(file.string() + '\n');
         return 0;
-    }
-
-    std::string title_of_tables() const {
-        const Path first = std::filesystem::absolute(sources.paths[0]);
-        return (sources.paths.size() == 1 ? first.stem()
-                                          : std::filesystem::weakly_canonical(first).parent_path().filename())
-            .string();
     }
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/lab/catalogue.hpp"
-#include "engine/core/error.hpp"
+#include "app/lab/tables.hpp"
 
 namespace stakes {
 
@@ -22,55 +22,44 @@ Options selection_options(SelectionOptions& options) {
 }
 
 Options Sources::options(const Lab& lab) {
-    Options task_flags;
-    for (const Experiment& experiment : lab.experiments()) {
-        for (Option flag : experiment.importing ? experiment.importing->flags() : Options()) {
-            const auto [values, fresh] = importing.task_flags.try_emplace(flag.name);
-            flag.target = &values->second;
-            if (fresh) task_flags.push_back(std::move(flag));
-        }
-    }
-    return Options{{"sources", "A study's folder, or trial tables", &paths, true},
-                   {"--set", "NAME=VALUE: change a setting of the task, with a dot between nested names",
-                    &selecting.overrides},
-                   {"--column", "ROLE=NAME: the file's column for a role; ROLE= uses none", &importing.columns},
-                   {"--where", "COLUMN=VALUE or COLUMN!=VALUE: which of the file's rows to use", &importing.where},
-                   {"--missing", "A code that marks a missed trial, as in --missing=-1", &importing.missing},
-
-                   {"--encoding", "Of the files, if not UTF-8: WINDOWS-1252 or UTF-16, say", &importing.encoding},
-                   {"--decimal",
-                    "The files' decimal mark, where it could be either",
-                    &importing.decimal,
-                    false,
-                    {"point", "comma"}}} +
-           task_flags + selection_options(selecting);
+    reading = plain_reading(lab);
+    return Options{{"sources", "A study's folder, or trial tables", &paths}} + reading.options() +
+           Options{{"--reading", "A file of flags for trial tables, which those given here add to", &reading_file},
+                   {"--save-reading", "A file in which to keep those flags", &save_to}} +
+           selection_options(selecting);
 }
 
 bool Sources::is_study() const {
     const bool study =
         std::ranges::any_of(paths, [](const std::string& path) { return std::filesystem::is_directory(path); });
     if (study && paths.size() > 1) refuse("give one study, or trial tables. `stakes merge` joins studies.");
-    Names file_flags{"--column", "--where", "--missing"};
-    bool any_given = !importing.columns.empty() || !importing.where.empty() || !importing.missing.empty();
-    for (const auto& [flag, values] : importing.task_flags) {
-        file_flags.push_back(flag);
-        any_given = any_given || !values.empty();
-    }
-    if (study && any_given) refuse("{} is a study, and these are for files: {}", paths[0], join(file_flags));
+    Names for_files;
+    for (const Flag& flag : reading.flags()) add_missing(for_files, {flag.name});
+    std::erase(for_files, "--set");
+    if (!reading_file.empty()) for_files.emplace_back("--reading");
+    if (!save_to.empty()) for_files.emplace_back("--save-reading");
+    if (study && !for_files.empty()) refuse("{} is a study, and these are for files: {}", paths[0], join(for_files));
     if (!study && (!selecting.kind.empty() || !selecting.include.empty() || !selecting.task.empty()))
         refuse("--kind, --include and --task are for studies; for files, use --where");
     return study;
 }
 
-Material Sources::read(const Lab& lab, const Names& models) const {
-    if (is_study()) return study_material(lab, paths[0], selecting);
-    ImportOptions options = importing;
+Material Sources::read(const Lab& lab, const Names& models) {
+    if (is_study()) {
+        selecting.overrides = reading.overrides;
+        return study_material(lab, paths[0], selecting);
+    }
+    if (!reading_file.empty()) reading = load_reading(reading_file, reading);
+    if (paths.empty() && reading.wide.empty()) refuse("give a study's folder, trial tables, or --wide ROLE=FILE");
     const Catalogue catalogue(lab, {}, models);
     for (const Experiment& experiment : lab.experiments()) {
         for (const ModelInfo& model : catalogue.chosen(experiment, models))
-            add_missing(options.data_columns, model.columns);
+            add_missing(reading.data_columns, model.columns);
     }
-    return {select_files(lab, std::vector<Path>(paths.begin(), paths.end()), options, selecting.overrides)};
+    Material material{select_files(lab, files(), reading)};
+    if (!save_to.empty()) save_reading(save_to, reading);
+    tell(std::exchange(material.selection.remarks, {}));
+    return material;
 }
 
 }  // namespace stakes

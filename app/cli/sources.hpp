@@ -11,11 +11,15 @@ Options selection_options(SelectionOptions& options);
 struct Sources {
     Names paths;
     SelectionOptions selecting;
-    ImportOptions importing;
+    Reading reading;
+    std::string reading_file;
+    std::string save_to;
 
     Options options(const Lab& lab);
-    // Throws InputError if the options are for the other kind of source. `models` may read further columns.
-    Material read(const Lab& lab, const Names& models) const;
+    // Throws InputError if the options are for the other kind of source. `models` may read further columns. What was
+    // understood of tables is told at once, before any wait for fits.
+    Material read(const Lab& lab, const Names& models);
+    std::vector<Path> files() const { return {paths.begin(), paths.end()}; }
 
 private:
     bool is_study() const;

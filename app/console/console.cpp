@@ -16,7 +16,7 @@
 namespace stakes {
 namespace {
 
-constexpr std::array place_names{"Start", "Design", "Plan", "Run", "Participants", "Results"};
+constexpr std::array place_names{"Start", "Design", "Plan", "Run", "Participants", "Results", "Import"};
 
 class Toolkit {
 public:
@@ -162,7 +162,7 @@ private:
         ImGui::PushStyleVar(ImGuiStyleVar_SelectableTextAlign, {0, 0.5F});
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {look::px(20), look::px(6)});
         for (int index = 0; index < std::ssize(place_names); ++index) {
-            const bool enabled = index == 0 || desk_.draft;
+            const bool enabled = desk_.draft || index == 0 || static_cast<Place>(index) == Place::tables;
             const bool shortcut = enabled && ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(SDL_SCANCODE_1 + index);
             if (ImGui::Selectable(place_names[index], static_cast<int>(desk_.place) == index,
                                   enabled ? 0 : ImGuiSelectableFlags_Disabled, {0, look::px(32)}) ||
@@ -172,7 +172,7 @@ private:
         }
         ImGui::PopStyleVar(2);
         ImGui::SetCursorPosY(ImGui::GetWindowHeight() - look::px(62));
-        look::text("Ctrl+1 to 6 switch pages. Version " STAKES_VERSION, look::Face::small, pale);
+        look::text("Ctrl+1 to 7 switch pages. Version " STAKES_VERSION, look::Face::small, pale);
         ImGui::EndChild();
         ImGui::PopStyleColor(5);
     }
@@ -222,7 +222,8 @@ private:
     Toolkit toolkit_;
     Desk desk_;
     std::array<std::unique_ptr<Screen>, place_names.size()> screens_{
-        start_screen(), design_screen(), plan_screen(), run_screen(), participants_screen(), results_screen()};
+        start_screen(),        design_screen(),  plan_screen(),  run_screen(),
+        participants_screen(), results_screen(), tables_screen()};
     Nanoseconds next_look_ns_ = 0;
     bool was_running_ = false;
     bool closing_ = false;

@@ -9,7 +9,7 @@
 
 namespace stakes {
 
-enum class Place { start, design, plan, run, participants, results };
+enum class Place { start, design, plan, run, participants, results, tables };
 
 // What the console's pages share: the open study, its sessions, and whatever is running.
 class Desk {
@@ -80,5 +80,6 @@ std::unique_ptr<Screen> plan_screen();
 std::unique_ptr<Screen> run_screen();
 std::unique_ptr<Screen> participants_screen();
 std::unique_ptr<Screen> results_screen();
+std::unique_ptr<Screen> tables_screen();
 
 }  // namespace stakes

@@ -8,7 +8,7 @@
 
 namespace stakes {
 
-void draw_table(const Table& table) {
+void draw_table(const Table& table, Headings headings) {
     constexpr std::size_t most_visible = 14;
     std::vector<const Column*> columns = filled_columns(table);
     columns.resize(std::min<std::size_t>(columns.size(), 60));
@@ -34,7 +34,8 @@ void draw_table(const Table& table) {
         ImGui::TextUnformatted(words.c_str());
     };
     ImGui::PushStyleColor(ImGuiCol_Text, look::soft);
-    for (const Column* column : columns) cell(*column, replace_all(column->name, "_", " "));
+    for (const Column* column : columns)
+        cell(*column, headings == Headings::as_words ? replace_all(column->name, "_", " ") : column->name);
     ImGui::PopStyleColor();
     ImGuiListClipper clipper;
     for (clipper.Begin(static_cast<int>(table.rows())); clipper.Step();) {
@@ -91,6 +92,20 @@ void FindingsView::draw() {
             ImGui::PopID();
         }
     }
+}
+
+void ChaptersView::show(std::vector<Chapter> chapters) {
+    chapters_.clear();
+    for (Chapter& chapter : chapters) {
+        chapters_.emplace_back().first = chapter.task.empty() ? chapter.title : chapter.task;
+        chapters_.back().second.show(std::move(chapter.findings));
+    }
+}
+
+void ChaptersView::draw_tabs(bool bring_forward) {
+    for (auto& chapter : chapters_)
+        look::tab(
+            chapter.first, [&] { chapter.second.draw(); }, std::exchange(bring_forward, false));
 }
 
 }  // namespace stakes

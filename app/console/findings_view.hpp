@@ -1,14 +1,16 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "app/console/job.hpp"
-#include "engine/analysis/findings.hpp"
+#include "app/report/report.hpp"
 #include "engine/display/texture.hpp"
 
 namespace stakes {
 
-void draw_table(const Table& table);
+enum class Headings { as_words, as_written };
+void draw_table(const Table& table, Headings headings = Headings::as_words);
 
 // Shows the same findings, figures and tables as the report. Figures are drawn off the window's thread.
 class FindingsView {
@@ -29,6 +31,16 @@ private:
     };
     std::map<std::size_t, Picture> pictures_;
     Job drawing_;
+};
+
+// A tab for each chapter of a report.
+class ChaptersView {
+public:
+    void show(std::vector<Chapter> chapters);
+    void draw_tabs(bool bring_forward = false);
+
+private:
+    std::deque<std::pair<std::string, FindingsView>> chapters_;
 };
 
 }  // namespace stakes

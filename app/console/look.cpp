@@ -203,6 +203,15 @@ void picture(const Texture& texture, float width) {
     ImGui::Image(id, {width, width * static_cast<float>(size.height) / static_cast<float>(size.width)});
 }
 
+void tab(const std::string& title, const std::function<void()>& body, bool bring_forward) {
+    if (!ImGui::BeginTabItem(title.c_str(), nullptr, bring_forward ? ImGuiTabItemFlags_SetSelected : 0)) return;
+    ImGui::BeginChild("chapter", {}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar | ImGuiWindowFlags_NavFlattened);
+    gap(4);
+    body();
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+}
+
 bool begin_dialogue(const char* title) {
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({px(580), 0});

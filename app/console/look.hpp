@@ -4,6 +4,7 @@
 
 #include <imgui.h>
 
+#include <functional>
 #include <string>
 
 #include "engine/core/strings.hpp"
@@ -50,6 +51,9 @@ bool input(const char* id, std::string& value, float width, int lines = 1, const
 bool choice(const char* id, std::string& value, const Names& options, float width, const char* when_empty = "");
 void label(std::string_view words);  // in a column before a field
 void picture(const Texture& texture, float width);
+
+// Within a tab bar. Its body scrolls.
+void tab(const std::string& title, const std::function<void()>& body, bool bring_forward = false);
 
 // Shown after ImGui::OpenPopup(title). The end adds Cancel beside the last button.
 bool begin_dialogue(const char* title);

@@ -14,13 +14,13 @@
 namespace stakes {
 namespace {
 
-using Flags = std::map<std::int64_t, std::string>;
+using QualityFlags = std::map<std::int64_t, std::string>;
 
-Flags flag_sessions(const Lab& lab, const Path& folder, const std::string& kind, const ExclusionRules& rules) {
+QualityFlags flag_sessions(const Lab& lab, const Path& folder, const std::string& kind, const ExclusionRules& rules) {
     Store store = lab.open(folder, Store::Access::glance);
     const Selection selection =
         select_sessions(lab, store, {.kind = kind, .include = {"stopped", "excluded", "repeats"}});
-    Flags flags;
+    QualityFlags flags;
     for (const auto& [session, quality] : assess(store, selection, rules)) flags[session] = join(quality.flags(rules));
     return flags;
 }
@@ -244,7 +244,7 @@ private:
     std::vector<Row> rows_;
     bool unsorted_ = false;
     bool flags_due_ = false;
-    Flags flags_;
+    QualityFlags flags_;
     Session chosen_;  // with any edits not yet saved
     Session stored_;
     std::string confirmation_;

@@ -2,11 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
-#include "app/console/folder_picker.hpp"
 #include "app/console/look.hpp"
 #include "app/console/person_view.hpp"
+#include "app/console/picker.hpp"
 #include "app/lab/exporting.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/simulating.hpp"
@@ -16,12 +15,6 @@
 
 namespace stakes {
 namespace {
-
-Path unused(const Path& folder, const std::string& stem) {
-    Path path = folder / stem;
-    for (int number = 2; std::filesystem::exists(path); ++number) path = folder / fmt::format("{}-{}", stem, number);
-    return path;
-}
 
 // What results depend on: the data, the exclusion rules in the saved design, and the kind of session.
 using Version = std::tuple<int, int, std::string>;
@@ -78,11 +71,7 @@ private:
                 shown_ = asked;
                 stamp_ = report->stamp;
                 notes_ = join(report->remarks, " ");
-                chapters_.clear();
-                for (Chapter& chapter : report->chapters) {
-                    chapters_.emplace_back().title = chapter.task.empty() ? chapter.title : chapter.task;
-                    chapters_.back().view.show(std::move(chapter.findings));
-                }
+                chapters_.show(std::move(report->chapters));
             };
         });
     }
@@ -104,7 +93,7 @@ private:
         if (std::string format; look::choice("##export", format, formats, look::px(180), "Export…")) {
             desk.change_data("Exporting",
                              [format, kind = desk.kind](const Lab& lab, const Path& folder, const Work& work) {
-                                 const Path out = unused(folder, "export-" + format.substr(0, format.find(' ')));
+                                 const Path out = unused_path(folder, "export-" + format.substr(0, format.find(' ')));
                                  const Product product = named<Product>(format).value_or(Product::exhibits);
                                  write_output(lab, folder, {product, out, {.kind = kind}}, work);
                                  return "Exported to " + out.string();
@@ -113,8 +102,8 @@ private:
         ImGui::EndDisabled();
         ImGui::SameLine();
         if (look::button("Merge another booth…", look::Button::plain, idle)) picker_.open(desk.folder.parent_path());
-        if (const auto other = picker_.draw("The other booth's copy of this study", "Merge", true)) {
-            desk.change_data("Merging", [other = *other](const Lab& lab, const Path& folder, const Work& work) {
+        for (const Path& other : picker_.draw("The other booth's copy of this study", "Merge")) {
+            desk.change_data("Merging", [other](const Lab& lab, const Path& folder, const Work& work) {
                 const Merged merged = merge_study(lab, folder, other);
                 Names news{merge_summary(merged)};
                 add_missing(news, merged.conflicts);
@@ -131,16 +120,8 @@ private:
                          look::warning);
         look::hint(notes_);
         if (!ImGui::BeginTabBar("chapters")) return;
-        const auto tab = [](const std::string& title, const std::function<void()>& body) {
-            if (!ImGui::BeginTabItem(title.c_str())) return;
-            ImGui::BeginChild("chapter", {}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
-            look::gap(4);
-            body();
-            ImGui::EndChild();
-            ImGui::EndTabItem();
-        };
-        for (Shown& chapter : chapters_) tab(chapter.title, [&] { chapter.view.draw(); });
-        tab("Each person", [&] { draw_person(desk); });
+        chapters_.draw_tabs();
+        look::tab("Each person", [&] { draw_person(desk); });
         ImGui::EndTabBar();
     }
 
@@ -161,19 +142,14 @@ private:
         person_.draw(desk, session);
     }
 
-    struct Shown {
-        std::string title;
-        FindingsView view;
-    };
-
     Version asked_;
     Version shown_;
     std::string stamp_;
     std::string notes_;
-    std::deque<Shown> chapters_;
+    ChaptersView chapters_;
     std::size_t person_index_ = 0;
     PersonView person_;
-    FolderPicker picker_;
+    Picker picker_{Picker::Wanted::study};
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <glib.h>
 
 #include "app/console/desk.hpp"
-#include "app/console/folder_picker.hpp"
 #include "app/console/look.hpp"
+#include "app/console/picker.hpp"
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/presets.hpp"
 #include "engine/core/error.hpp"
@@ -42,8 +42,7 @@ private:
         look::input("##parent", parent_, look::px(260));
         look::beside("Choose…");
         if (look::button("Choose…")) parent_picker_.open(parent_);
-        if (const auto chosen = parent_picker_.draw("Where to keep the study", "Choose", false))
-            parent_ = chosen->string();
+        for (const Path& chosen : parent_picker_.draw("Where to keep the study", "Choose")) parent_ = chosen.string();
         look::gap();
         if (!look::button("Make the study", look::Button::primary, !trim(name_).empty())) return;
         desk.attempt([&] {
@@ -70,23 +69,23 @@ private:
         look::heading("Open");
         if (look::button("Open a study…"))
             study_picker_.open(desk.folder.empty() ? Path(g_get_home_dir()) : desk.folder.parent_path());
-        std::optional<Path> chosen = study_picker_.draw("Open a study", "Open", true);
+        std::vector<Path> chosen = study_picker_.draw("Open a study", "Open");
         look::heading("Recent");
         for (const std::string& recent : desk.machine.recent_studies) {
             ImGui::PushID(recent.c_str());
-            if (look::selectable(Path(recent).filename().string(), false)) chosen = recent;
+            if (look::selectable(Path(recent).filename().string(), false)) chosen = {recent};
             look::hint(Path(recent).parent_path().string());
             ImGui::PopID();
         }
         if (desk.machine.recent_studies.empty()) look::hint("Studies that you open are listed here.");
-        if (chosen) desk.attempt([&] { desk.open(*chosen, Place::run); });
+        if (!chosen.empty()) desk.attempt([&] { desk.open(chosen[0], Place::run); });
     }
 
     std::string preset_ = "demo";
     std::string name_ = "my-study";
     std::string parent_ = (Path(g_get_home_dir()) / "Stakes").string();
-    FolderPicker parent_picker_;
-    FolderPicker study_picker_;
+    Picker parent_picker_{Picker::Wanted::folder};
+    Picker study_picker_{Picker::Wanted::study};
 };
 
 }  // namespace

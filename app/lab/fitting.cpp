@@ -159,6 +159,7 @@ Table fit_table(const Lab& lab, const Selection& selection, std::span<const Fits
     }
     Table table = empty_fit_table(parameters);
     for (std::size_t at = 0; at < fits.size(); ++at) add_fit_rows(table, selection.datasets[at], fits[at]);
+    add_covariates(table, selection.datasets, fits);
     return table;
 }
 

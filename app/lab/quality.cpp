@@ -32,6 +32,11 @@ double same_choice_share(const Column& choice, const Person& person) {
     return most / made;
 }
 
+double fast_share(Sample times, const ExclusionRules& rules) {
+    for (double& time : times) time = std::isnan(time) ? missing : time < rules.fastest_rt_ms ? 1 : 0;
+    return mean(times);
+}
+
 void add_sittings(Quality& quality, std::span<const Sitting> sittings) {
     Sample rates;
     for (const Sitting& sitting : sittings) {
@@ -93,15 +98,13 @@ Quality assess(const Dataset& data, const Person& person, const ExclusionRules& 
     const Sample times = data.numbers(person, type.column_for(Use::response_ms));
     const Sample dropped = data.numbers(person, type.column_for(Use::lost_frames));
     const Sample unfocused = data.numbers(person, type.column_for(Use::lost_focus));
-    Sample fast;
     Sample damaged;
     for (std::size_t at = 0; at < person.count; ++at) {
-        if (!std::isnan(times[at])) fast.push_back(times[at] < rules.fastest_rt_ms ? 1 : 0);
         if (!std::isnan(dropped[at]) || !std::isnan(unfocused[at]))
             damaged.push_back(dropped[at] > 0 || unfocused[at] > 0 ? 1 : 0);
     }
     quality.median_rt_ms = quantile(times, 0.5);
-    quality.fast_share = mean(fast);
+    quality.fast_share = fast_share(times, rules);
     quality.damaged_share = mean(damaged);
     if (const Column* choice = data.trials.find(type.column_for(Use::choice)))
         quality.same_choice_share = same_choice_share(*choice, person);
@@ -130,6 +133,44 @@ Qualities assess(Store& store, const Selection& selection, const ExclusionRules&
         }
     });
     return sessions;
+}
+
+std::vector<QualityRule> quality_rules(const ExclusionRules& rules) {
+    return {{&Quality::fast_share, &ExclusionRules::most_fast_share,
+             fmt::format("answers under {} ms", rules.fastest_rt_ms)},
+            {&Quality::damaged_share, &ExclusionRules::most_damaged_share, "trials that lost frames or focus"},
+            {&Quality::same_choice_share, &ExclusionRules::most_same_choice_share, "choices of one option only"},
+            {&Quality::quiz_errors, &ExclusionRules::most_quiz_errors, "quiz errors"}};
+}
+
+std::string response_times_sentence(const Dataset& data, const ExclusionRules& rules) {
+    const std::string_view column = data.experiment->type.column_for(Use::response_ms);
+    const double median = quantile(
+        data.trials.find(column) == nullptr ? Sample() : data.numbers({.count = data.trials.rows()}, column), 0.5);
+    if (std::isnan(median)) return "No response times were read, so nobody was checked for answering too fast.";
+    const double most = rules.most_fast_share.value_or(usual_fast_share);
+    const auto hasty = std::ranges::count_if(
+        data.people, [&](const Person& person) { return fast_share(data.numbers(person, column), rules) > most; });
+    return fmt::format("The median response time is {:.0f} ms; {} gave more than {} of their answers in under {} ms.",
+                       median, counted(hasty, "participant"), percent(most), rules.fastest_rt_ms);
+}
+
+std::string checks_sentence(std::span<const Quality> people, const ExclusionRules& rules) {
+    Names ran;
+    Names not_run;
+    for (const auto& [measure, most, what] : quality_rules(rules)) {
+        const auto unchecked =
+            std::ranges::count_if(people, [own = measure](const Quality& each) { return std::isnan(each.*own); });
+        if (unchecked == std::ssize(people)) {
+            not_run.push_back(what);
+        } else {
+            ran.push_back(unchecked == 0 ? what
+                                         : fmt::format("{} (not run for {})", what, counted(unchecked, "participant")));
+        }
+    }
+    return (ran.empty() ? "" : fmt::format(" Checked: {}.", join(ran, "; "))) +
+           (not_run.empty() ? ""
+                            : fmt::format(" Not run, since these data do not record them: {}.", join(not_run, "; ")));
 }
 
 }  // namespace stakes

@@ -29,4 +29,17 @@ using Qualities = std::map<std::int64_t, Quality>;  // by session
 Qualities assess(Store& store, const Selection& selection, const ExclusionRules& rules);
 Quality assess(const Dataset& data, const Person& person, const ExclusionRules& rules);
 
+struct QualityRule {
+    double Quality::*measure;
+    std::optional<double> ExclusionRules::*most;
+    std::string what;
+};
+
+std::vector<QualityRule> quality_rules(const ExclusionRules& rules);
+
+// Their median, and how many people answer too fast; or that there are none.
+std::string response_times_sentence(const Dataset& data, const ExclusionRules& rules);
+// Which checks ran on these people, and which could not.
+std::string checks_sentence(std::span<const Quality> people, const ExclusionRules& rules);
+
 }  // namespace stakes

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/lab/gathering.hpp"
-#include "engine/analysis/importer.hpp"
 #include "engine/core/error.hpp"
 
 namespace stakes {
@@ -103,29 +102,6 @@ Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& 
     }
     account_for(selection, all);
     store.reading([&] { gather_datasets(lab, store, options, selection); });
-    return selection;
-}
-
-Selection select_files(const Lab& lab, std::span<const Path> files, const ImportOptions& import,
-                       const Names& overrides) {
-    Selection selection;
-    std::vector<const Experiment*> readers;
-    for (const Experiment& experiment : lab.experiments()) {
-        if (experiment.importing) readers.push_back(&experiment);
-    }
-    if (readers.empty()) refuse("none of this program's tasks reads trial tables");
-    for (Import& imported : import_trials(files, readers, import, overrides)) {
-        std::ranges::move(imported.notes, std::back_inserter(selection.notes));
-        // An export says what kind its sessions were, so that its figures are stamped as the study's are.
-        if (const Column* kind = imported.data.trials.find("session_kind");
-            kind != nullptr && !kind->levels().empty()) {
-            if (kind->levels().size() > 1)
-                refuse("these files hold {} sessions, which are never pooled. Choose with --where session_kind=KIND.",
-                       join(kind->levels(), " and "));
-            selection.kind = kind->levels()[0];
-        }
-        selection.datasets.push_back(std::move(imported.data));
-    }
     return selection;
 }
 

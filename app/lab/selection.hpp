@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/lab/lab.hpp"
+#include "engine/importing/reading.hpp"
 
 namespace stakes {
 
@@ -44,6 +45,8 @@ struct Selection {
     Names model_problems;      // mistakes in the study's models, which were left out
     bool as_recorded = false;  // whether fits of it may be stored
     std::vector<FreshFit> unstored_fits;
+    ExclusionRules rules;                         // for files; a study's are in its design
+    std::map<std::string, std::string> readings;  // of files, by task: a paragraph for the methods
 
     const Session& session(std::int64_t id) const;
     Names notes_and_remarks() const;
@@ -55,7 +58,5 @@ struct Selection {
 };
 
 Selection select_sessions(const Lab& lab, Store& store, const SelectionOptions& options);
-Selection select_files(const Lab& lab, std::span<const Path> files, const ImportOptions& import,
-                       const Names& overrides);
 
 }  // namespace stakes

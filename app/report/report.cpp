@@ -32,6 +32,21 @@ Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
     return findings;
 }
 
+// Without those that the file has no column for, which `headlines` then say were not run.
+ExclusionRules applicable_rules(const Dataset& data, ExclusionRules rules, Names& headlines) {
+    std::vector<Quality> people;
+    for (const Person& person : rules.any() ? std::span(data.people) : std::span<const Person>())
+        people.push_back(assess(data, person, rules));
+    for (const QualityRule& each : quality_rules(rules)) {
+        const auto is_unknown = [&](const Quality& person) { return std::isnan(person.*each.measure); };
+        if (!(rules.*each.most) || !std::ranges::all_of(people, is_unknown)) continue;
+        headlines.push_back(
+            fmt::format("The declared rule on {} was not run, since these data do not record them.", each.what));
+        (rules.*each.most).reset();
+    }
+    return rules;
+}
+
 // The main results again, without the people who break a declared rule.
 void add_exclusions(Findings& findings, Dataset& data, const Fits& fits, const Qualities& qualities,
                     const ExclusionRules& rules, const Work& work) {
@@ -79,8 +94,9 @@ Section quality_section(const Dataset& data, const Qualities& qualities, const E
     columns.insert(columns.end(), {"display", "refresh_hz", "jitter_ms", "flags"});
     Table table(columns);
     Table flagged({"participant", "condition", "flags"});
+    std::vector<Quality> checked;
     for (const Person& person : data.people) {
-        const Quality session = quality_of(qualities, data, person, rules);
+        const Quality& session = checked.emplace_back(quality_of(qualities, data, person, rules));
         const Quality own = assess(data, person, rules);
         const std::string flags = join(session.flags(rules));
         Row row{person.label(),        data.condition_label(person.condition),
@@ -97,9 +113,8 @@ Section quality_section(const Dataset& data, const Qualities& qualities, const E
         if (!flags.empty()) flagged.add({person.label(), data.condition_label(person.condition), flags});
     }
     Section section{data.task,
-                    {fmt::format("{} of {} had something to look at. An answer counts as too fast under {} ms, and a "
-                                 "trial as damaged if it lost frames or focus.",
-                                 flagged.rows(), counted(table.rows(), "participant"), rules.fastest_rt_ms)}};
+                    {fmt::format("{} of {} had something to look at.{}", flagged.rows(),
+                                 counted(table.rows(), "participant"), checks_sentence(checked, rules))}};
     if (flagged.rows() > 0)
         section.tables.push_back({data.task + "_flagged", "Participants to look at.", std::move(flagged)});
     section.tables.push_back(
@@ -164,7 +179,7 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
     Selection& selection = material.selection;
     Store* store = material.data();
     const Study study = store != nullptr ? design_for_report(lab, material.study, selection) : Study(lab.types());
-    const ExclusionRules& rules = study.exclude;
+    const ExclusionRules& declared = store != nullptr ? study.exclude : selection.rules;
     const std::vector<Fits> fits =
         fit_selection(lab, selection, store, options.models, work, ModelInfo::Use::in_reports);
     for (const std::string& id : options.participants) {
@@ -173,7 +188,7 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
             }))
             refuse("--participant: these data have no {}", id);
     }
-    const Qualities qualities = store != nullptr ? assess(*store, selection, rules) : Qualities();
+    const Qualities qualities = store != nullptr ? assess(*store, selection, declared) : Qualities();
     Report report{study.title, selection.stamp(), selection.notes, {}, selection.notes_and_remarks()};
     if (const std::string counts = selection.left_out_counts(); !counts.empty())
         report.notes.emplace_back(trim(counts));
@@ -184,6 +199,7 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
     for (std::size_t at = 0; at < fits.size(); ++at) {
         Dataset& data = selection.datasets[at];
         Findings findings = results_of(data, fits[at], work);
+        const ExclusionRules rules = data.imported ? applicable_rules(data, declared, findings.headlines) : declared;
         add_exclusions(findings, data, fits[at], qualities, rules, work);
         if (!findings.sections.empty() || !findings.headlines.empty())
             report.chapters.push_back({"Results", data.task, std::move(findings), data.task});
@@ -191,6 +207,7 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
         Names paragraphs = data.experiment->reporting->methods(data);
         paragraphs.insert(paragraphs.begin(),
                           sample_paragraph(selection, data, qualities, store) + rules_sentence(rules));
+        if (data.imported) paragraphs.insert(paragraphs.begin() + 1, selection.readings[data.task]);
         methods.findings.sections.push_back({data.task, std::move(paragraphs)});
         for (const std::string& name : fitted_models(fits[at])) {
             Section section = data.experiment->fitting->describe(data.model(name));

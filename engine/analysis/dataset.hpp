@@ -33,6 +33,7 @@ struct Person {
     std::size_t count = 0;
     std::shared_ptr<const Task> design;
     std::uint64_t seed = 0;  // the task's study seed
+    int listed = -1;         // row of Dataset::covariates
 
     std::string label() const { return participant_label(participant, visit); }
 };
@@ -48,6 +49,7 @@ struct Dataset {
     std::string task_in_design;  // `task` differs if its name once stood for another type of task
     Models models;               // those being fitted to it
     Names all_columns;           // of its source, whether or not `trials` has them
+    Table covariates;
 
     Sample numbers(const Person& person, std::string_view column) const;  // all NaN if there is no such column
     // One value for each person, sorted into conditions.

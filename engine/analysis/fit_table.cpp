@@ -64,6 +64,21 @@ void add_fit_rows(Table& table, const Dataset& data, const Fits& fits) {
     }
 }
 
+void add_covariates(Table& table, std::span<const Dataset> datasets, std::span<const Fits> fits) {
+    for (std::size_t column = 0; !datasets.empty() && column < datasets[0].covariates.columns.size(); ++column) {
+        const std::string& name = datasets[0].covariates.columns[column].name;
+        Column cells(table.find(name) == nullptr ? name : "people_" + name);
+        for (std::size_t at = 0; at < fits.size(); ++at) {
+            for (std::size_t index = 0; index < fits[at].size(); ++index) {
+                const int row = datasets[at].people[index].listed;
+                const Value value = row < 0 ? Value() : datasets[at].covariates.columns[column].value(row);
+                for (std::size_t left = fits[at][index].size(); left > 0; --left) cells.add(value);
+            }
+        }
+        table.columns.push_back(std::move(cells));
+    }
+}
+
 std::string estimates_text(const Fit& fit) {
     Names parts;
     for (const Estimate& each : fit.estimates) {

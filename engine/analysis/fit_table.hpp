@@ -9,6 +9,8 @@ Names parameter_names(std::span<const ModelInfo> models);
 // A row per person and model, at full precision: the table of `stakes fit --format csv`.
 Table empty_fit_table(const Names& parameters);
 void add_fit_rows(Table& table, const Dataset& data, const Fits& fits);
+// To a table that has the rows of all those fits. The datasets have the same covariates.
+void add_covariates(Table& table, std::span<const Dataset> datasets, std::span<const Fits> fits);
 
 // For reading: estimates with their intervals, and no number for one that the data do not determine.
 std::string estimates_text(const Fit& fit);

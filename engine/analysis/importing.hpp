@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-
-#include "engine/analysis/dataset.hpp"
 #include "engine/core/option.hpp"
 
 namespace stakes {
@@ -19,38 +16,15 @@ struct Role {
     bool exported = false;  // found unasked only in Stakes's own exports, since other labs use the name otherwise
     // It stands for the columns NAME_1, NAME_2 and so on, which --column NAMEs=A,B also names.
     bool numbered = false;
+    bool dispensable = false;  // a column that was found unasked is set aside if it cannot be read
+    bool interleaves = false;  // its values may take turns, each with trial numbers of its own
+    // What words may stand for in place of numbers, to be suggested and never assumed. Spaces part each list's words.
+    std::vector<std::pair<std::string_view, int>> usual_words;
 
     std::string flag_name() const { return numbered ? name + 's' : name; }
 };
 
-struct ImportOptions {
-    Names columns;  // ROLE=NAME
-    Names where;    // COLUMN=VALUE or COLUMN!=VALUE
-    Names missing;  // further codes for an empty cell
-    std::string encoding = "UTF-8";
-    std::string decimal;  // "point" or "comma", where numbers could be read either way
-    std::map<std::string, Numbers> task_flags;
-    Names data_columns;  // that models ask for
-
-    Numbers given(const std::string& flag) const;  // empty if it was not
-};
-
-// Imported trials on their way to being a Dataset.
-struct Import {
-    Dataset data;
-    const ImportOptions* options = nullptr;
-    Names files;
-    Names notes;  // what was read, and how
-    Names overrides;
-    Names unused;  // columns
-
-    std::string place(std::size_t row) const;                                         // FILE:LINE
-    bool sets(std::string_view setting) const;                                        // with --set
-    bool from_stakes() const { return data.trials.find("session_kind") != nullptr; }  // if so, designs are as recorded
-};
-
-// Throws InputError, naming the flag, unless the files have a column for the role.
-void require_role(const Import& import, std::string_view role);
+struct Import;
 
 // How a task reads other people's trial tables.
 class Importing {
@@ -61,7 +35,7 @@ public:
     virtual std::vector<Role> roles() const = 0;
     // Makes the checks that only this task knows, and gives the trials the form that a study's have.
     virtual void adopt(Import& import) const = 0;
-    // Its own flags, each of which takes numbers. They need no target: ImportOptions::given() has their values.
+    // Its own flags. One with a count takes numbers, and any other text. They need no target: a Reading holds them.
     virtual Options flags() const { return {}; }
     // The top-level settings that fits depend on, which exports carry along.
     virtual Names refit_settings() const { return {}; }

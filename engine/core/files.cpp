@@ -35,11 +35,17 @@ std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_v
         g_free(converted);
     }
     if (const char* bad = nullptr; g_utf8_validate_len(text.data(), text.size(), &bad) == FALSE) {
-        refuse("{}:{}: this is not {} text. {}", path.string(), 1 + std::count(text.c_str(), bad, '\n'), encoding,
-               advice);
+        throw WrongEncoding(fmt::format("{}:{}: this is not {} text. {}", path.string(),
+                                        1 + std::count(text.c_str(), bad, '\n'), encoding, advice));
     }
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return text;
+}
+
+Path unused_path(const Path& folder, const std::string& name) {
+    Path path = folder / name;
+    for (int number = 2; std::filesystem::exists(path); ++number) path = folder / fmt::format("{}-{}", name, number);
+    return path;
 }
 
 // Whatever is then written there names the cause of a failure.

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/core/error.hpp"
+
 namespace stakes {
 
 using Path = std::filesystem::path;
@@ -13,6 +15,10 @@ using Path = std::filesystem::path;
 constexpr std::uintmax_t megabyte = 1 << 20;
 
 std::string read_file(const Path& path, std::uintmax_t most_bytes);
+
+struct WrongEncoding : InputError {
+    using InputError::InputError;
+};
 
 // The file as UTF-8, without a byte-order mark. `advice` tells the user what to do if it is not in `encoding`.
 std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_view advice,
@@ -23,6 +29,9 @@ using Permissions = std::filesystem::perms;
 // What is made is for the user and their group, as far as the umask allows, and never for everyone.
 constexpr Permissions usual_permissions =
     Permissions::owner_read | Permissions::owner_write | Permissions::group_read | Permissions::group_write;
+
+// With a number after the name, if that is taken.
+Path unused_path(const Path& folder, const std::string& name);
 
 void make_folders(const Path& folder);
 

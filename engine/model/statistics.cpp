@@ -100,10 +100,11 @@ double mean(std::span<const double> sample) { return moments(sample).mean; }
 double quantile(Sample sample, double share) {
     std::erase_if(sample, [](double value) { return std::isnan(value); });
     if (sample.empty()) return missing;
-    std::ranges::sort(sample);
     const double position = share * static_cast<double>(sample.size() - 1);
-    const auto below = static_cast<std::size_t>(position);
-    return std::lerp(sample[below], sample[std::min(below + 1, sample.size() - 1)], position - std::floor(position));
+    const auto below = sample.begin() + static_cast<std::ptrdiff_t>(position);
+    std::ranges::nth_element(sample, below);
+    const double above = below + 1 == sample.end() ? *below : *std::min_element(below + 1, sample.end());
+    return std::lerp(*below, above, position - std::floor(position));
 }
 
 double correlation(std::span<const double> x, std::span<const double> y) {

@@ -29,6 +29,12 @@ struct Limits {
     double most = infinity;
 };
 
+// NaN stands for no limit yet, and for no value.
+inline void widen(Limits& range, double value) {
+    if (value < range.least || std::isnan(range.least)) range.least = value;
+    if (value > range.most || std::isnan(range.most)) range.most = value;
+}
+
 constexpr Limits share_limits{0, 1};
 constexpr Limits not_negative{0, infinity};
 

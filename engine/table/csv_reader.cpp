@@ -3,19 +3,17 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "engine/core/error.hpp"
 
 namespace stakes {
 namespace {
 
-constexpr int most_title_lines = 100;
-constexpr std::size_t most_columns = 10'000;
-
 // libcsv, fed a line at a time so that rows know their line and no exception crosses its C frames.
 class Parser {
 public:
-    explicit Parser(char separator) {
+    explicit Parser(char separator) : separator_(separator) {
         csv_init(&parser_, 0);
         csv_set_delim(&parser_, separator);
     }
@@ -25,27 +23,36 @@ public:
 
     // Returns whether the line ended a row; it does not inside a quoted cell.
     bool feed(std::string_view line) {
-        if (ended_) {
+        cells_.clear();
+        if (ended_ && !line.empty() && line.find('"') == std::string_view::npos) return split_plainly(line), true;
+        if (std::exchange(ended_, false)) {
             letters_.clear();
             ends_.clear();
         }
-        ended_ = false;
         csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this);
         csv_parse(&parser_, "\n", 1, on_cell, on_row, this);
+        for (std::size_t at = 0, from = 0; ended_ && at < ends_.size(); from = ends_[at++])
+            cells_.push_back(trim(std::string_view(letters_).substr(from, ends_[at] - from)));
         return ended_;
     }
 
-    std::vector<std::string_view>& cells() {
-        cells_.clear();
-        std::size_t from = 0;
-        for (const std::size_t end : ends_) {
-            cells_.push_back(trim(std::string_view(letters_).substr(from, end - from)));
-            from = end;
-        }
-        return cells_;
-    }
+    std::vector<std::string_view>& cells() { return cells_; }
 
 private:
+    // Without quotes there is nothing to parse, and the cells need no copy.
+    void split_plainly(std::string_view line) {
+        const char* from = line.data();
+        const auto add = [&](const char* to) {
+            const std::string_view cell(from, to);
+            cells_.push_back(cell.empty() || (cell.front() > ' ' && cell.back() > ' ') ? cell : trim(cell));
+            from = to + 1;
+        };
+        for (const char& letter : line) {
+            if (letter == separator_) add(&letter);
+        }
+        add(line.data() + line.size());
+    }
+
     static void on_cell(void* data, std::size_t size, void* self) {
         auto& parser = *static_cast<Parser*>(self);
         if (size > 0) parser.letters_.append(static_cast<const char*>(data), size);
@@ -53,26 +60,44 @@ private:
     }
     static void on_row(int, void* self) { static_cast<Parser*>(self)->ended_ = true; }
 
+    char separator_;
     csv_parser parser_{};
     std::string letters_;
     std::vector<std::size_t> ends_;
     std::vector<std::string_view> cells_;
-    bool ended_ = false;
+    bool ended_ = true;
 };
 
 std::string_view take_line(std::string_view& text) {
-    const std::size_t end =
-        std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }) - text.begin();
+    constexpr std::size_t stride = 1024;  // so that a file without line feeds is not searched to its end for each line
+    std::size_t end = 0;
+    for (std::size_t step = stride; step == stride; end += step) {
+        std::string_view piece = text.substr(end, stride);
+        piece = piece.substr(0, piece.find('\n'));
+        step = piece.substr(0, piece.find('\r')).size();
+    }
     const std::string_view line = text.substr(0, end);
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
     return line;
 }
 
-}  // namespace
+struct CsvHeader {
+    char separator = ',';
+    int line = 1;
+    Names names;
+};
 
-CsvHeader find_header(std::string_view text, const std::function<bool(std::string_view)>& known) {
+// R's write.table starts each row with its quoted name, for which the header has no cell.
+bool starts_with_row_name(std::string_view line, const CsvHeader& header) {
+    Parser parser(header.separator);
+    return line.starts_with('"') && parser.feed(line) && parser.cells().size() == header.names.size() + 1 &&
+           !parser.cells().back().empty();
+}
+
+CsvHeader find_header(std::string_view file, std::string_view text, const KnownName& known) {
     CsvHeader best;
-    std::pair<std::ptrdiff_t, std::size_t> best_score{-1, 0};
+    HeaderScore best_score{-1, 0};
+    std::string_view under_best;
     for (int number = 1; number <= most_title_lines && !text.empty(); ++number) {
         const std::string_view line = take_line(text);
         for (const char separator : {',', ';', '\t', '|', ' '}) {
@@ -82,51 +107,61 @@ CsvHeader find_header(std::string_view text, const std::function<bool(std::strin
             Parser parser(separator);
             if (!parser.feed(line)) continue;
             const auto& cells = parser.cells();
-            if (cells.size() > most_columns) refuse("line {} has more than {} columns", number, most_columns);
-            const auto hits = std::ranges::count_if(cells, known);
-            const std::pair score{2 * hits - (spaces ? 1 : 0), hits == 0 ? cells.size() : 0};
+            if (cells.size() > most_columns)
+                refuse("{}:{}: there are more than {} columns", file, number, most_columns);
+            HeaderScore score = header_score(cells, known);
+            score.first = 2 * score.first - (spaces ? 1 : 0);
             if (score > best_score) {
                 best = {separator, number, Names(cells.begin(), cells.end())};
                 best_score = score;
+                under_best = text;
             }
         }
         if (best_score.first >= 6 && number > best.line) break;
     }
+    if (starts_with_row_name(take_line(under_best), best)) best.names.emplace(best.names.begin());
     return best;
 }
 
-void read_rows(std::string_view text, const CsvHeader& header, std::string_view file,
-               const std::function<void(std::span<const std::string_view> cells, int line)>& row) {
+void read_rows(std::string_view text, const CsvHeader& header, std::string_view file, const TakeRow& take) {
     for (int line = 0; line < header.line; ++line) take_line(text);
     Parser parser(header.separator);
     const std::size_t width = header.names.size();
-    const auto blank = [](std::string_view cell) { return cell.empty(); };
     int open_since = 0;
-    bool first = true;
-    bool row_names = false;
     for (int line = header.line + 1; !text.empty(); ++line) {
         const std::string_view letters = take_line(text);
-        if (open_since == 0 && trim(letters).empty()) continue;
+        if (open_since == 0 && (letters.empty() || (letters[0] <= ' ' && trim(letters).empty()))) continue;
         if (open_since == 0) open_since = line;
         if (!parser.feed(letters)) continue;
         const int began = std::exchange(open_since, 0);
         auto& cells = parser.cells();
-        if (std::ranges::all_of(cells, blank) || std::ranges::equal(cells, header.names)) continue;
-        // R's write.table starts each row with its quoted name, for which the header has no cell.
-        if (std::exchange(first, false))
-            row_names = cells.size() == width + 1 && letters.starts_with('"') && to_number(cells[0]);
-        if (row_names) cells.erase(cells.begin());
-        if (cells.size() > width &&
-            !std::all_of(cells.begin() + static_cast<std::ptrdiff_t>(width), cells.end(), blank)) {
+        if (!holds_data(cells, header.names)) continue;
+        if (cells.size() > width && holds_data(std::span(cells).subspan(width), {})) {
             refuse(
                 "{}:{}: this row has {} cells, but the header on line {} has {}. Put quotes around any cell that holds "
                 "'{}'.",
                 file, began, cells.size(), header.line, width, header.separator);
         }
         cells.resize(width);
-        row(cells, began);
+        take(cells, began);
     }
     if (open_since != 0) refuse("{}:{}: a quote opens here and never closes", file, open_since);
+}
+
+}  // namespace
+
+Sheet csv_sheet(std::string name, std::string text, const KnownName& known) {
+    const CsvHeader header = find_header(name, text, known);
+    std::size_t lines = 0;
+    for (std::string_view rest = text; !rest.empty(); ++lines) take_line(rest);
+    const auto kept = std::make_shared<const std::string>(std::move(text));
+    const auto read = [kept, header, name](const TakeRow& take) { read_rows(*kept, header, name, take); };
+    return {.name = std::move(name),
+            .columns = header.names,
+            .read = read,
+            .header_line = header.line,
+            .most_rows = lines,
+            .semicolons = header.separator == ';'};
 }
 
 }  // namespace stakes

@@ -1,15 +1,31 @@
 #include "engine/table/table.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <numeric>
 
 #include "engine/core/error.hpp"
 
 namespace stakes {
 
-double Column::number(std::size_t row) const {
-    if (empty(row) || type_ == Type::text) return missing;
-    return type_ == Type::real ? std::bit_cast<double>(cells_[row]) : static_cast<double>(cells_[row]);
+namespace {
+
+constexpr std::size_t most_packed = 7;
+
+// Most cells are short enough to be their own key, and so are compared as one number.
+std::uint64_t key_of(std::string_view text) {
+    if (text.size() > most_packed) return std::hash<std::string_view>()(text) | 1ULL << 63;
+    std::uint64_t key = 1;
+    for (const unsigned char letter : text) key = key << 8 | letter;
+    return key;
+}
+
+}  // namespace
+
+Column::Column(std::string column_name, std::span<const double> numbers)
+    : name(std::move(column_name)), type_(Type::real) {
+    cells_.reserve(numbers.size());
+    for (const double number : numbers)
+        cells_.push_back(std::isnan(number) ? blank : std::bit_cast<std::int64_t>(number));
 }
 
 Value Column::value(std::size_t row) const {
@@ -27,16 +43,69 @@ void Column::add(const Value& value) {
 }
 
 void Column::add_text(std::string_view text) {
-    widen(Type::text);
-    // Trial tables repeat the cell above more often than not.
-    if (!cells_.empty() && cells_.back() != blank && levels_[cells_.back()] == text)
-        return cells_.push_back(cells_.back());
-    auto found = level_of_.find(text);
-    if (found == level_of_.end()) {
-        found = level_of_.emplace(text, static_cast<int>(levels_.size())).first;
+    if (type_ != Type::text) widen(Type::text);
+    while (2 * levels_.size() >= slots_.size()) {
+        const std::size_t size = std::max<std::size_t>(16, 4 * slots_.size());
+        for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
+            if (slot.level >= 0) slot_of(slot.key, levels_[slot.level]) = slot;
+        }
+    }
+    const std::uint64_t key = key_of(text);
+    Slot& slot = slot_of(key, text);
+    if (slot.level < 0) {
+        slot = {key, static_cast<int>(levels_.size())};
         levels_.emplace_back(text);
     }
-    cells_.push_back(found->second);
+    cells_.push_back(slot.level);
+}
+
+void Column::add_unshared(std::string_view text) {
+    widen(Type::text);
+    if (levels_.capacity() < cells_.capacity()) levels_.reserve(cells_.capacity());
+    cells_.push_back(std::ssize(levels_));
+    levels_.emplace_back(text);
+}
+
+Column::Slot& Column::slot_of(std::uint64_t key, std::string_view text) {
+    constexpr std::uint64_t golden =
+        0x9E3779B97F4A7C15;  // Fibonacci hashing, which spreads keys that differ in one byte
+    for (std::size_t at = key * golden >> std::countl_zero(std::uint64_t{slots_.size() - 1});; ++at) {
+        Slot& slot = slots_[at & (slots_.size() - 1)];
+        if (slot.level < 0 || (slot.key == key && (text.size() <= most_packed || levels_[slot.level] == text)))
+            return slot;
+    }
+}
+
+Column Column::translated(std::span<const Value> by_level, const RowList& rows) const {
+    Column made(name);
+    for (const Value& meaning : by_level) {
+        if (!meaning.empty()) made.widen(meaning.type());
+    }
+    made.reserve(rows.size());
+    std::vector<std::int64_t> known(by_level.size(), blank);
+    for (const auto row : rows) {
+        if (empty(row) || known[cells_[row]] != blank) {
+            made.cells_.push_back(empty(row) ? blank : known[cells_[row]]);
+        } else {
+            made.add(by_level[cells_[row]]);
+            known[cells_[row]] = made.cells_.back();
+        }
+    }
+    return made;
+}
+
+Column Column::picked(const RowList& rows) const {
+    if (type_ == Type::text) return translated(Row(levels_.begin(), levels_.end()), rows);
+    Column made(name);
+    made.type_ = type_;
+    for (const auto row : rows) made.cells_.push_back(cells_[row]);
+    return made;
+}
+
+RowList first_rows(std::size_t count) {
+    RowList rows(count);
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
 }
 
 void Column::widen(Type type) {

@@ -1,7 +1,7 @@
 #include "engine/analysis/experiment.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
 #include "experiments/bandit/fitting/models.hpp"
-#include "experiments/bandit/importing.hpp"
+#include "experiments/bandit/importing/importing.hpp"
 #include "experiments/bandit/player.hpp"
 #include "experiments/bandit/record.hpp"
 #include "experiments/bandit/trial.hpp"

@@ -1,10 +1,11 @@
 #include "experiments/sell_wait/importing.hpp"
 
 #include <algorithm>
-
 #include <map>
-#include "engine/analysis/importing.hpp"
-#include "engine/core/error.hpp"
+
+#include "engine/importing/assigning.hpp"
+#include "engine/importing/import.hpp"
+#include "experiments/sell_wait/payoffs.hpp"
 #include "experiments/sell_wait/sales.hpp"
 
 namespace stakes::sell_wait {
@@ -42,7 +43,11 @@ std::size_t check_frames(const Import& import, const Person& person) {
                    settings);
         };
         if (std::isnan(sales[at]) && !std::isnan(switches[at])) {
-            refuse(
+            const FileColumn& written = *import.source->of("sale_frame");
+            const std::string change =
+                fmt::format("{}={}", written.text(import.rows[person.first + at]), market.frames);
+            doubt(
+                {{"If time ran out on such trials", {recode_flag(written.name, {change})}}},
                 "{}: this trial has no sale_frame. Write a forced sale as frame {}; leaving it out would bias the fit.",
                 import.place(person.first + at), market.frames);
         }
@@ -58,30 +63,32 @@ std::size_t check_frames(const Import& import, const Person& person) {
 }
 
 // A shorter market passes every check of single trials, and its forced sales would be fitted as decisions.
-void refuse_another_market(const Import& import) {
+void doubt_another_market(const Import& import) {
     const Dataset& data = import.data;
     const Market& market = design_of(*data.people[0].design).market;
-    const Person everyone{.count = data.trials.rows()};
-    const Sample sales = data.numbers(everyone, "sale_frame");
-    const Sample switches = data.numbers(everyone, "switch_frame");
+    const Sample sales = data.numbers(import.everyone(), "sale_frame");
+    const Sample switches = data.numbers(import.everyone(), "switch_frame");
     const Sample different = distinct(switches);
     constexpr std::size_t enough = 20;
     if (different.size() < enough) return;
     const double last = quantile(sales, 1);
     const auto at_last = std::ranges::count(sales, last);
     if (!import.sets("frames") && last < market.frames && last >= different.back() && at_last >= 5) {
-        refuse(
-            "{0}: {1} sales are on frame {2} and none is later, which looks like forced sales in a market of {2} "
-            "frames. Say how long it was with --set frames=N --set latest_switch=N.",
-            import.files[0], at_last, last);
+        doubt({{"If it had that many",
+                {set_flag("frames", last), set_flag("latest_switch", std::min<double>(last, market.latest))}},
+               {fmt::format("If it had {}", market.frames), {set_flag("frames", market.frames)}}},
+              "{0}: {1} sales are on frame {2} and none is later, which looks like forced sales in a market of {2} "
+              "frames.",
+              import.first_file(), at_last, last);
     }
     const double covered = (different.back() - different[0] + 1) / (market.latest - market.earliest + 1);
     if (!import.sets("earliest_switch") && !import.sets("latest_switch") && covered < 0.85 &&
         std::pow(covered, summarise(switches).count) < 1e-12) {
-        refuse(
-            "{}: the switches are all on frames {} to {}, and not {} to {}. Say what the design allowed with --set "
-            "earliest_switch=N --set latest_switch=N, and any other length with --set frames=N.",
-            import.files[0], different[0], different.back(), market.earliest, market.latest);
+        doubt({{"If the design allowed just those",
+                {set_flag("earliest_switch", different[0]), set_flag("latest_switch", different.back())}},
+               {"If it allowed them all", {set_flag("latest_switch", market.latest)}}},
+              "{}: the switches are all on frames {} to {}, and not {} to {}.", import.first_file(), different[0],
+              different.back(), market.earliest, market.latest);
     }
 }
 
@@ -89,7 +96,7 @@ void refuse_another_market(const Import& import) {
 // own.
 void settle_levels(Import& import, const char* column, Numbers Design::*levels) {
     Dataset& data = import.data;
-    const Sample all = distinct(data.numbers({.count = data.trials.rows()}, column));
+    const Sample all = distinct(data.numbers(import.everyone(), column));
     const auto own = [&](const Person& person) { return distinct(data.numbers(person, column)); };
     const bool shared = std::ranges::any_of(data.people, [&](const Person& person) { return own(person) == all; });
     std::map<std::pair<std::shared_ptr<const Task>, Sample>, std::shared_ptr<Design>> designs;
@@ -114,12 +121,12 @@ std::vector<Role> file_roles() {
             {"switch_frame", {"switch", "change_frame"}, Role::Holds::numbers, true},
             {"coherence", {"coh"}, Role::Holds::labels, true},
             {"cost", {"waiting_cost", "wait_cost"}},
-            {"excluded"}};
+            {.name = "payoff", .usual_names = {"points", "earnings", "reward"}, .dispensable = true}};
 }
 
 void adopt_trials(Import& import) {
     for (const char* role : {"sale_frame", "first_state", "switch_frame", "coherence", "cost"})
-        require_role(import, role);
+        require_role(*import.source, role);
     const Dataset& data = import.data;
     translate(import, "first_state", "good or bad", [](const std::string& label) {
         return label.starts_with("good") ? "good" : label.starts_with("bad") ? "bad" : Value();
@@ -142,11 +149,12 @@ void adopt_trials(Import& import) {
     }
     all_costs = distinct(all_costs);
     if (all_costs.size() > 4 * most_levels)
-        refuse("{}: there are {} different costs, each needing its own agents; the limit is {}", import.files[0],
+        refuse("{}: there are {} different costs, each needing its own agents; the limit is {}", import.first_file(),
                all_costs.size(), 4 * most_levels);
-    if (used == 0) refuse("{}: no row has a sale frame", import.files[0]);
+    if (used == 0) refuse("{}: no row has a sale frame", import.first_file());
+    check_payoffs(import);
     if (!import.from_stakes()) {
-        refuse_another_market(import);
+        doubt_another_market(import);
         if (!import.sets("coherences")) settle_levels(import, "coherence", &Design::coherences);
         if (!import.sets("costs")) settle_levels(import, "cost", &Design::costs);
     }
@@ -156,21 +164,18 @@ void adopt_trials(Import& import) {
         refuse(
             "{}: model_costs stand for costs that these trials do not have. List the paid ones too, with --set "
             "'costs=[A, B]'.",
-            import.files[0]);
+            import.first_file());
     }
     const Market& market = design.market;
-    const std::size_t excluded = std::ranges::count(data.numbers({.count = data.trials.rows()}, "excluded"), 1);
     if (design.model_cost(all_costs[0]) * market.frames > 10 * (market.good_reward - market.bad_reward)) {
         import.notes.push_back(fmt::format(
             "At a cost of {} a frame, nobody should wait at all. Is that the cost of one frame, and not of a second?",
             all_costs[0]));
     }
-    import.notes.push_back(fmt::format(
-        "{}; {} used{}, and {} without a sale frame skipped. The design is taken to have {} frames, a switch "
-        "on frame {} to {}, and rewards of {} and {}; --set changes that.",
-        counted(data.individuals(), "participant"), counted(used - excluded, "trial"),
-        excluded > 0 ? fmt::format(", {} marked as excluded", excluded) : "", data.trials.rows() - used, market.frames,
-        market.earliest, market.latest, market.good_reward, market.bad_reward));
+    import.notes.push_back(
+        fmt::format("The design is taken to have {} frames, a switch on frame {} to {}, and rewards of {} and {}; "
+                    "--set changes that.",
+                    market.frames, market.earliest, market.latest, market.good_reward, market.bad_reward));
 }
 
 }  // namespace stakes::sell_wait

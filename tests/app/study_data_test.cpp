@@ -4,6 +4,7 @@
 #include "app/lab/housekeeping.hpp"
 #include "app/lab/presets.hpp"
 #include "app/lab/selection.hpp"
+#include "app/lab/tables.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
 #include "tests/support/process.hpp"
@@ -80,7 +81,7 @@ TEST_CASE("an ID that reads like a visit is its own person, in the study and in 
     const std::vector<Path> exported{scratch / "csv/bandit_trials.csv"};
     Store store = lab().open(study, Store::Access::read);
     for (const Selection& selection :
-         {select_sessions(lab(), store, {.include = {"repeats"}}), select_files(lab(), exported, {}, {})}) {
+         {select_sessions(lab(), store, {.include = {"repeats"}}), select_files(lab(), exported, {})}) {
         std::vector<Row> people;
         for (const Person& person : selection.datasets[0].people) people.push_back({person.participant, person.visit});
         CHECK(people == std::vector<Row>{{"a", 1}, {"a (visit 2)", 1}, {"a", 2}, {"b (visit 3)", 1}});
@@ -93,7 +94,7 @@ TEST_CASE("an ID that reads like a visit is its own person, in the study and in 
     const std::string old = scratch.write(
         "old.csv",
         "participant,session_kind,choice,reward\nc,real,A,1\nc,real,B,2\nc (visit 2),real,A,1\nc (visit 2),real,B,2\n");
-    CHECK(select_files(lab(), std::vector<Path>{exported[0], old}, {}, {}).datasets[0].individuals() == 4);
+    CHECK(select_files(lab(), std::vector<Path>{exported[0], old}, {}).datasets[0].individuals() == 4);
 }
 
 TEST_CASE("an export of format 1 keeps its visits, and another lab's column called visit is used only if named") {
@@ -102,7 +103,7 @@ TEST_CASE("an export of format 1 keeps its visits, and another lab's column call
                                const Names& columns) {
         const std::vector<Path> file{scratch.write(
             "t.csv", fmt::format("{0},choice,reward\n{1},A,1\n{1},B,2\n{2},A,1\n{2},B,2\n", header, first, second))};
-        const Selection selection = select_files(lab(), file, {.columns = columns}, {});
+        const Selection selection = select_files(lab(), file, {.columns = columns});
         return std::pair(selection.datasets[0].people.size(), selection.datasets[0].individuals());
     };
     using Counts = std::pair<std::size_t, std::size_t>;

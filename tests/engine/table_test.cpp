@@ -9,6 +9,12 @@
 namespace stakes {
 namespace {
 
+Sheet sheet_of(std::string text) {
+    return csv_sheet("f.csv", std::move(text), [](std::string_view cell) {
+        return index_of(Names{"id", "n", "a", "b"}, cell) >= 0;
+    });
+}
+
 TEST_CASE("any text survives a round trip through CSV and JSON, and no cell is a formula") {
     CHECK(rc::check([] {
         const auto letters = rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab=+-@'\",;\n 1")));
@@ -16,7 +22,7 @@ TEST_CASE("any text survives a round trip through CSV and JSON, and no cell is a
         RC_PRE(trim(text) == text);
         Table table({"id", "n"});
         table.add({text, -1.5});
-        read_rows(to_csv(table), {',', 1, {"id", "n"}}, "", [&](std::span<const std::string_view> cells, int) {
+        sheet_of(to_csv(table)).read([&](std::span<const std::string_view> cells, int) {
             RC_ASSERT(!has("=+-@", cells[0].substr(0, 1)));
             RC_ASSERT(std::string(unguard(cells[0])) == text && std::string(cells[1]) == "-1.5");
         });
@@ -33,7 +39,7 @@ TEST_CASE("tables keep full precision, whole nanoseconds and empty cells") {
 }
 
 TEST_CASE("a ragged row and an open quote are refused with their line") {
-    const auto read = [](std::string_view text) { read_rows(text, {',', 1, {"a", "b"}}, "f.csv", [](auto, int) {}); };
+    const auto read = [](std::string_view text) { sheet_of(std::string(text)).read([](auto, int) {}); };
     CHECK_REFUSED(read("a,b\n1,2\n\n1,2,5\n"), "f.csv:4: this row has 3 cells");
     CHECK_REFUSED(read("a,b\n1,\"2\n3,4\n"), "f.csv:2: a quote opens");
 }

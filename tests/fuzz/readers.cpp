@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "app/lab/fitting.hpp"
+#include "app/lab/tables.hpp"
 #include "engine/core/error.hpp"
 #include "engine/session/replay.hpp"
 #include "engine/study/writing.hpp"
@@ -27,7 +28,7 @@ void read_trial_table(std::string_view text) {
     static const Scratch scratch;
     const Path file = scratch / "trials.csv";
     std::ofstream(file, std::ios::binary) << text;
-    Selection selection = select_files(lab(), {&file, 1}, {}, {});
+    Selection selection = select_files(lab(), {&file, 1}, {});
     if (selection.datasets[0].task == "bandit") fit_selection(lab(), selection, nullptr, {}, Work::serial());
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/lab/fitting.hpp"
+#include "app/lab/tables.hpp"
 
 namespace stakes {
 
@@ -25,7 +26,7 @@ std::string trials_of(std::span<const Learner> learners, int trials, std::uint64
 Dataset dataset_of(std::string_view table, const Names& models) {
     const Scratch scratch;
     const Path file = scratch.write("trials.csv", table);
-    Selection selection = select_files(lab(), {&file, 1}, {}, {});
+    Selection selection = select_files(lab(), {&file, 1}, {});
     choose_models(lab(), selection, nullptr, models);
     return std::move(selection.datasets[0]);
 }

@@ -48,9 +48,11 @@ Study study_from(std::string_view toml) { return read_study(toml, "study.toml", 
 std::string contents(const Path& file) { return read_file(file, 1024 * megabyte); }
 
 Table parse_csv(std::string_view text) {
-    const CsvHeader header = find_header(text.substr(0, text.find('\n')), [](std::string_view) { return true; });
-    Table table(header.names);
-    read_rows(text, header, "csv", [&](std::span<const std::string_view> cells, int) {
+    const std::string_view header = text.substr(0, text.find('\n'));
+    const Sheet sheet =
+        csv_sheet("csv", std::string(text), [&](std::string_view cell) { return header.find(cell) != header.npos; });
+    Table table(sheet.columns);
+    sheet.read([&](std::span<const std::string_view> cells, int) {
         Row row;
         for (const std::string_view cell : cells)
             row.push_back(cell.empty() ? Value() : to_number(cell) ? Value(to_number(cell).value_or(0)) : cell);

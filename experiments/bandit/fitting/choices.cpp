@@ -32,15 +32,24 @@ public:
         }
         if (rows.empty()) return std::move(made_);
         made_.range = {data_->trials["reward_min"].number(rows[0]), data_->trials["reward_max"].number(rows[0])};
-        const int stated = data_->trials["decks"].value(rows[0]).integer();
-        const Names usual = names_options(places_) ? Names() : usual_decks(rows, stated);
+        const Column& stated = data_->trials["decks"];
+        Names usual;
+        int counted = 0;  // the decks in `usual`
         const Column* game = data_->trials.find("game");
         for (auto from = rows.begin(); from != rows.end();) {
             const auto to = std::find_if(from, rows.end(), [&](std::size_t row) {
                 return game != nullptr && game->level(row) != game->level(*from);
             });
-            const Names& decks = made_.decks.emplace_back(names_options(places_) ? offered_in({from, to}) : usual);
-            add_game({from, to}, names_options(places_) ? static_cast<int>(decks.size()) : stated);
+            if (names_options(places_)) {
+                add_game({from, to}, static_cast<int>(made_.decks.emplace_back(offered_in({from, to})).size()));
+            } else {
+                const int count = stated.value(*from).integer();
+                if (has_own_decks(count) || count != counted)
+                    usual = usual_decks(has_own_decks(count) ? Rows(from, to) : rows, count);
+                counted = count;
+                made_.decks.push_back(usual);
+                add_game({from, to}, count);
+            }
             from = to;
         }
         made_.series = builder_.finish();
@@ -48,15 +57,19 @@ public:
     }
 
 private:
-    // In a file whose people call the same decks by other names, each person's are their own.
+    // A file has more names than a game has decks if people or games have their own.
+    bool has_own_decks(int stated) const { return data_->imported && std::ssize(choice_->levels()) > stated; }
+
     Names usual_decks(Rows rows, int stated) {
         Names met;
         for (const std::size_t row : rows) {
             const std::string& deck = choice_->levels()[choice_->level(row)];
             if (index_of(met, deck) < 0) met.push_back(deck);
         }
-        const Names all = data_->imported ? choice_->levels() : names_of(design_of(*person_->design).decks);
-        sorted_ = decks_in_order(std::ssize(all) > stated ? met : all, stated);
+        sorted_ = decks_in_order(has_own_decks(stated) ? met
+                                 : data_->imported     ? choice_->levels()
+                                                       : names_of(design_of(*person_->design).decks),
+                                 stated);
         add_missing(met, sorted_);
         return in_order_ ? sorted_ : met;
     }

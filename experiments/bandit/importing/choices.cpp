@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "experiments/bandit/fitting/decks.hpp"
+#include "experiments/bandit/importing/steps.hpp"
+
+namespace stakes::bandit {
+namespace {
+
+// All the trials with one label.
+struct Label {
+    std::size_t count = 0;
+    std::size_t first_row = 0;
+    Limits rewards{missing, missing};
+    Limits times{missing, missing};
+
+    bool has_feedback() const { return !std::isnan(rewards.least); }
+    bool rewards_vary() const { return rewards.least < rewards.most; }
+    bool earns() const { return rewards.least < 0 || rewards.most > 0; }
+    bool times_vary() const { return times.most > 1.02 * times.least; }
+};
+
+std::vector<Label> labels_in(const Table& trials) {
+    const Column& choice = trials["choice"];
+    const Column& reward = trials["reward"];
+    const Column* time = trials.find("rt_ms");
+    std::vector<Label> labels(choice.levels().size());
+    for (std::size_t row = 0; row < choice.size(); ++row) {
+        if (choice.empty(row)) continue;
+        Label& label = labels[choice.level(row)];
+        if (label.count++ == 0) label.first_row = row;
+        widen(label.rewards, reward.number(row));
+        if (time != nullptr) widen(label.times, time->number(row));
+    }
+    return labels;
+}
+
+// A word for no answer, or a number apart from the decks'.
+bool is_like_a_code(const std::string& label, const Names& labels) {
+    const auto number = to_number(label);
+    if (!number)
+        return is_among(bare(label), " miss missed missing timeout timedout noresponse noresp nr late tooslow x ?");
+    const auto is_next = [&](const std::string& other) {
+        return std::abs(to_number(other).value_or(missing) - *number) == 1;
+    };
+    return *number <= 0 || std::ranges::none_of(labels, is_next);
+}
+
+Fix as_missed(const std::string& label) { return {"If it marks a missed trial", {{"--missing", {label}}}}; }
+
+Fix as_deck(std::size_t decks) { return {"If it is a deck", {{decks_flag, {std::to_string(decks)}}}}; }
+
+// Misses can have a deck's own code, as with 0 where the decks are 0 and 1.
+void doubt_untimed_choices(const Import& import) {
+    const Table& trials = import.data.trials;
+    const Column* time = trials.find("rt_ms");
+    const Column* forced = trials.find("forced");
+    const Column& choice = trials["choice"];
+    const Column& reward = trials["reward"];
+    RowList untimed;
+    for (std::uint32_t row = 0; time != nullptr && row < choice.size(); ++row) {
+        if (!choice.empty(row) && !(time->number(row) > 0) && (forced == nullptr || forced->number(row) != 1))
+            untimed.push_back(row);
+    }
+    const auto is_alike = [&](std::uint32_t row) {
+        return choice.level(row) == choice.level(untimed[0]) && !(reward.number(row) > 0);
+    };
+    if (untimed.size() < 3 || 4 * untimed.size() > choice.size() || !std::ranges::all_of(untimed, is_alike)) return;
+    const FileColumn& times = *import.source->of("rt_ms");
+    doubt({{"If they were missed", {leave_out_flag(times.name, times.text(import.rows[untimed[0]]))}},
+           {"If they are choices", {ignore_flag(times.name)}}},
+          "{}: {} have no response time and earn nothing, and all have the choice {}.", import.place(untimed[0]),
+          counted(untimed.size(), "trial"), choice.text(untimed[0]));
+}
+
+// In a game of its own decks, a slip of the keys would make one deck too many.
+void doubt_extra_deck(const Import& import, const Games& games, const std::vector<Label>& labels) {
+    const Game& widest = *std::ranges::max_element(games.all, {}, [](const Game& game) { return game.chosen.size(); });
+    const auto as_wide =
+        std::ranges::count(games.all, widest.chosen.size(), [](const Game& game) { return game.chosen.size(); });
+    const int rarest = std::ranges::min(widest.chosen, {}, [&](int level) { return labels[level].count; });
+    if (widest.chosen.size() < 3 || 6 * as_wide > std::ssize(games.all) || labels[rarest].count > 2) return;
+    const std::string& label = import.data.trials["choice"].levels()[rarest];
+    doubt({as_missed(label), as_deck(widest.chosen.size())},
+          "{}: the choice {} is on only {}, and gives its game more decks than most have.",
+          import.place(labels[rarest].first_row), label, counted(labels[rarest].count, "trial"));
+}
+
+}  // namespace
+
+// jsPsych and its kin log instructions and surveys among the trials, with their own responses.
+void doubt_other_records(const Import& import) {
+    const Column& choice = import.data.trials["choice"];
+    const Column& reward = import.data.trials["reward"];
+    RowList bare_rows;
+    for (std::uint32_t row = 0; row < choice.size(); ++row) {
+        if (!choice.empty(row) && reward.empty(row)) bare_rows.push_back(row);
+    }
+    if (bare_rows.empty()) return;
+    const std::vector<Label> labels = labels_in(import.data.trials);
+    Source& source = *import.source;
+    const bool is_log = source.files[0].records || source.find("time_elapsed") != nullptr ||
+                        source.find("trial_index") != nullptr || source.find("sender") != nullptr;
+    const bool foreign = !decks_are_stated(import) && !std::ranges::all_of(labels, &Label::has_feedback);
+    if (!is_log && !foreign) return;
+    std::vector<const FileColumn*> spare = source.spare();
+    std::ranges::stable_sort(spare, {}, [](const FileColumn* column) { return column->levels().size(); });
+    for (const FileColumn* column : spare) {
+        std::set<int> kinds;
+        for (std::size_t row = 0; row < choice.size() && kinds.size() <= 3; ++row) {
+            if (!choice.empty(row) && !reward.empty(row)) kinds.insert(column->level(import.rows[row]));
+        }
+        const auto is_other = [&](std::uint32_t row) { return !kinds.contains(column->level(import.rows[row])); };
+        const auto others = std::ranges::count_if(bare_rows, is_other);
+        if (kinds.empty() || kinds.size() > 3 || kinds.contains(-1) || 2 * others <= std::ssize(bare_rows)) continue;
+        Fixes fixes{{"If they are no trials"}, {"If they are trials without feedback", {ignore_flag(column->name)}}};
+        for (const int kind : kinds)
+            fixes[0].flags.push_back({"--where", {column->name + '=' + column->levels()[kind]}});
+        doubt(fixes, "{}: {} have a choice but no reward, and another {} than the rest.",
+              import.place(*std::ranges::find_if(bare_rows, is_other)), counted(others, "row"), column->name);
+    }
+}
+
+void settle_forced(Import& import) {
+    const Column* given = import.data.trials.find("forced");
+    if (given == nullptr) return;
+    Row meanings;
+    Names changes;
+    for (const std::string& level : given->levels()) {
+        meanings.emplace_back(fold(level) == "forced" ? 1 : fold(level) == "free" ? 0 : yes_or_no(level));
+        if (meanings.back().empty()) changes.push_back(level + (fold(level).starts_with("free") ? "=0" : "=1"));
+    }
+    Column forced = given->translated(meanings, first_rows(given->size()));
+    for (std::size_t row = 0; row < given->size(); ++row) {
+        if (given->empty(row) || !forced.empty(row)) continue;
+        doubt({{"If it is so where " + join(changes), {recode_flag(import.source->header_of("forced"), changes)}},
+               {"If the column means something else", {column_flag("forced", "")}}},
+              "{}: forced is {}, but must be 1 where there was no choice and 0 elsewhere.", import.place(row),
+              given->text(row));
+    }
+    Sample times = import.data.numbers(import.everyone(), "rt_ms");
+    for (std::size_t row = 0; row < times.size(); ++row) times[row] = forced.number(row) == 1 ? missing : times[row];
+    if (import.data.trials.find("rt_ms") != nullptr) import.data.trials.put(Column("rt_ms", times));
+    import.data.trials.put(std::move(forced));
+}
+
+void doubt_coded_misses(const Import& import) {
+    const Names& names = import.data.trials["choice"].levels();
+    if (decks_are_stated(import) || import.from_stakes() || names.size() > most_decks) return;
+    if (names.size() <= 2) return doubt_untimed_choices(import);
+    const std::vector<Label> labels = labels_in(import.data.trials);
+    const std::size_t used =
+        std::transform_reduce(labels.begin(), labels.end(), std::size_t{0}, std::plus(), std::mem_fn(&Label::count));
+    double lowest = infinity;
+    for (const Label& label : labels) lowest = std::fmin(lowest, label.rewards.least);
+    for (std::size_t at = 0; at < labels.size(); ++at) {
+        const Label& own = labels[at];
+        const bool is_code = is_like_a_code(names[at], names);
+        const bool is_rare = 5 * own.count * labels.size() < 3 * used;
+        const bool alone_untimed = !own.times_vary() && own.count > 2 &&
+                                   std::ranges::count_if(labels, &Label::times_vary) + 1 == std::ssize(labels);
+        const bool pays_least = !own.rewards_vary() && (!own.earns() || own.rewards.least == lowest);
+        const bool is_far = is_code && to_number(names[at]) != 0 &&
+                            (!to_number(names[at]) || to_number(names[at]) < 0 || to_number(names[at]) >= 99);
+        if (!(alone_untimed || (is_code && pays_least) || (is_far && is_rare && labels.size() <= 9))) continue;
+        doubt({as_missed(names[at]), as_deck(labels.size())}, "{}: the choice {} is on {} of {} trials, and {}.",
+              import.place(own.first_row), names[at], own.count, used,
+              alone_untimed ? "has no response times of its own"
+              : pays_least  ? "never earns anything"
+                            : "looks like a code");
+    }
+    doubt_untimed_choices(import);
+}
+
+void doubt_stray_choices(const Import& import, const Games& games) {
+    const Names& names = import.data.trials["choice"].levels();
+    if (std::ranges::max(games.all, {}, &Game::decks).decks > most_decks)
+        refuse(
+            "{}: column {} has {} different values, and the limit is {} decks in a game. Name the right one with "
+            "--column choice=NAME.",
+            import.first_file(), import.source->header_of("choice"), names.size(), most_decks);
+    if (decks_are_stated(import)) return;
+    const std::vector<Label> labels = labels_in(import.data.trials);
+    if (games.differ) return doubt_extra_deck(import, games, labels);
+    double used = 0;
+    for (const Label& label : labels) used += static_cast<double>(label.count);
+    for (std::size_t at = 0; at < labels.size(); ++at) {
+        const Label& own = labels[at];
+        const double fair_shares = static_cast<double>(own.count * labels.size()) / used;
+        const Fixes fixes{as_missed(names[at]), as_deck(labels.size())};
+        if (labels.size() > 2 && fair_shares < (own.earns() ? 0.07 : 0.6))
+            doubt(fixes, "{}: the choice {} is on only {} of {} trials.", import.place(own.first_row), names[at],
+                  own.count, used);
+        if (!own.has_feedback())
+            doubt(fixes, "{}: the choice {} never has a reward.", import.place(own.first_row), names[at]);
+    }
+}
+
+}  // namespace stakes::bandit
