@@ -42,7 +42,10 @@ void Picker::draw_entries() {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
             const auto& [is_file, name, study] = entries_[index];
             ImGui::PushID(index);
-            const std::string shown = name + (study ? "   (a study)" : !is_file && wants_files() ? "/" : "");
+            const std::string shown = name + (ticked_.contains(name)      ? "   (chosen)"
+                                              : study                     ? "   (a study)"
+                                              : !is_file && wants_files() ? "/"
+                                                                          : "");
             const bool pressed = look::selectable(shown, ticked_.contains(name), ImGuiSelectableFlags_DontClosePopups);
             ImGui::PopID();
             if (pressed && !is_file) entered = Path(typed_) / name;
@@ -84,7 +87,7 @@ std::vector<Path> Picker::draw(const char* title, const char* action) {
     const bool chosen = look::button(action, look::Button::primary, !choice().empty());
     if (wanted_ == Wanted::files) {
         ImGui::SameLine();
-        if (look::button("Tick all of this type", look::Button::plain, !ticked_.empty())) tick_alike();
+        if (look::button("Choose all of this type", look::Button::plain, !ticked_.empty())) tick_alike();
     }
     look::end_dialogue(chosen);
     return chosen ? choice() : std::vector<Path>();

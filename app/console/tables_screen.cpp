@@ -119,7 +119,7 @@ private:
 
     void fit(Desk& desk) {
         desk.job.start("Analysing", [this, lab = desk.lab, material = attempted_.material](const Work& work) {
-            const auto report = std::make_shared<Report>(compile_report(*lab, *material, {.most_portraits = 0}, work));
+            const auto report = std::make_shared<Report>(overview_of_tables(*lab, *material, work));
             return [this, report] {
                 stamp_ = report->stamp;
                 chapters_.show(std::move(report->chapters));

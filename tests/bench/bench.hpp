@@ -16,6 +16,8 @@ void launch(const Peers& peers);
 void memory(const Peers& peers);
 void kills(const Peers& peers);
 void bandit(const Peers& peers);
+void doubts(const Peers& peers);
+void tables(const Peers& peers);
 void draws(const Peers& peers);
 void exact(const Peers& peers);
 void own_model(const Peers& peers);

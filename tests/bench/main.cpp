@@ -60,6 +60,8 @@ int main(int count, char** arguments) {
                                      {"build", bench::build, false},
                                      {"draws", bench::draws, true},
                                      {"own-model", bench::own_model, true},
+                                     {"tables", bench::tables, true},
+                                     {"doubts", bench::doubts, false},
                                      {"best", bench::best, false},
                                      {"stan", bench::stan, false},
                                      {"calibration", bench::calibration, false},

@@ -1,5 +1,8 @@
+#include <map>
+
 #include "engine/analysis/comparison.hpp"
 #include "experiments/bandit/analysis/analysis.hpp"
+#include "experiments/bandit/fitting/decks.hpp"
 
 namespace stakes::bandit {
 
@@ -7,14 +10,23 @@ Estimates outcomes(const Dataset& data, const Person& person) {
     const Column& choice = data.trials["choice"];
     const Sample points =
         data.numbers(person, data.trials.find("adjusted_reward") != nullptr ? "adjusted_reward" : "reward");
+    const Sample forced = data.numbers(person, "forced");
+    const Column* game = data.trials.find("game");
+    const Column* context = data.trials.find("context");
+    const std::vector<Place> places = places_in(data.trials);
     double total = 0;
     Sample switches;
-    for (int at = 0, last = -1; at < std::ssize(points); ++at) {
-        const int deck = choice.level(person.first + at);
-        if (deck < 0) continue;
+    std::map<int, std::size_t> last_rows;  // by context
+    for (std::size_t at = 0, row = person.first; at < person.count; ++at, ++row) {
+        if (choice.empty(row)) continue;
         total += std::isnan(points[at]) ? 0 : points[at];
-        if (last >= 0) switches.push_back(deck != last ? 1 : 0);
-        last = deck;
+        const auto [own, is_first] = last_rows.try_emplace(context == nullptr ? 0 : context->level(row), row);
+        const std::size_t last = std::exchange(own->second, row);
+        // Only someone who could have stayed has switched.
+        const bool goes_on = !is_first && (game == nullptr || game->level(row) == game->level(last));
+        if (goes_on && forced[at] != 1 &&
+            (!names_options(places) || offers(places, row, choice.levels()[choice.level(last)])))
+            switches.push_back(choice.level(row) != choice.level(last) ? 1 : 0);
     }
     return {{"points", total}, {"optimal", mean(data.numbers(person, "optimal"))}, {"switches", mean(switches)}};
 }

@@ -42,4 +42,9 @@ std::vector<Place> places_in(const Table& trials) {
     return places;
 }
 
+bool offers(std::span<const Place> places, std::size_t row, const std::string& deck) {
+    return std::ranges::any_of(
+        places, [&](const Place& place) { return place.deck_in(row) != nullptr && *place.deck_in(row) == deck; });
+}
+
 }  // namespace stakes::bandit

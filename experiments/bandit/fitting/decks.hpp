@@ -24,6 +24,7 @@ struct Place {
 };
 
 std::vector<Place> places_in(const Table& trials);
+bool offers(std::span<const Place> places, std::size_t row, const std::string& deck);
 
 inline bool names_options(std::span<const Place> places) { return !places.empty() && places[0].option != nullptr; }
 

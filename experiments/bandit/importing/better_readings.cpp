@@ -18,6 +18,7 @@ constexpr double clear_loss = -2;
 constexpr std::string_view words_for_decks =
     "left right image img picture pic stim stimulus stimuli symbol shape fractal option card cue chosen choice picked "
     "selected deck arm";
+constexpr std::string_view words_for_sets = "pair pairs context cue state stimulus stimuli stim set options offer";
 constexpr std::string_view words_for_cards =
     "prob probability p mean mu value ev reward payoff outcome points amount magnitude best correct optimal";
 
@@ -44,12 +45,12 @@ public:
         for (const Clue& clue : evidence_->clues) {
             if (4 * clue.texts.size() > draws_ || clue.filled < 0.9) continue;
             const bool tells_reward = evidence_->tells_reward(clue);
-            if (!evidence_->follows_choice(clue)) {
-                if (!tells_reward) try_as_choice(clue);
-                if (!tells_reward) try_as_side(clue);
-                if (!tells_reward) try_as_forced(clue);
-                try_as_sets(clue);
+            if (!evidence_->follows_choice(clue) && !tells_reward) {
+                try_as_choice(clue);
+                try_as_side(clue);
+                try_as_forced(clue);
             }
+            try_as_sets(clue);
             try_as_context(clue, tells_reward);
             try_as_game(clue);
         }
@@ -167,7 +168,9 @@ private:
 
     // What was chosen says nothing of the next trial's set, as it does of a class of decks such as the good ones.
     void try_as_sets(const Clue& clue) {
-        if (decks_are_stated(*import_) || clue.change_rate < 0.3 || evidence_->choice.texts.size() < 3) return;
+        const double by_chance = 1 - 1 / static_cast<double>(clue.texts.size());
+        if (decks_are_stated(*import_) || clue.change_rate < 0.8 * by_chance || evidence_->choice.texts.size() < 3)
+            return;
         std::map<int, std::set<int>> sets;
         std::map<int, std::size_t> counts;
         for (std::size_t at = 0; at < draws_; ++at) {
@@ -185,7 +188,7 @@ private:
         const Support support = support_if([&](Draw& draw, std::size_t at) {
             draw.offered.assign(sets[clue.labels[at]].begin(), sets[clue.labels[at]].end());
         });
-        if (support.choices - present_.choices < clear_loss) return;
+        if (support.choices - present_.choices < (clue.has_word(words_for_sets) ? clear_loss : clear_lead)) return;
         found_.push_back({support.choices - present_.choices + 2 * clear_lead,
                           fmt::format("each value of {} has only some of the choices", clue.name()),
                           {set_fix(clue)},
@@ -198,9 +201,8 @@ private:
         constexpr double slavishly = 0.1;
         if (evidence_->follows_choice(clue, slavishly) || (clue.change_rate < 0.15 && clue.has_word(words_for_cards)))
             return;
-        const bool named = clue.has_word("pair pairs context cue state stimulus stim set") && clue.change_rate > 0.2 &&
-                           !clue.has_word(words_for_cards) && !evidence_->follows_choice(clue) &&
-                           evidence_->options.empty();
+        const bool named = clue.has_word(words_for_sets) && clue.change_rate > 0.2 && !clue.has_word(words_for_cards) &&
+                           !evidence_->follows_choice(clue) && evidence_->options.empty();
         const Support support = support_if(
             [&](Draw& draw, std::size_t at) { draw.context = draw.context * evidence_->labels + clue.labels[at]; });
         const double lead = support.choices - present_.choices;

@@ -113,11 +113,7 @@ void check_choices_were_offered(const Import& import) {
     const Column& choice = import.data.trials["choice"];
     const std::vector<Place> places = places_in(import.data.trials);
     for (std::size_t row = 0; row < choice.size(); ++row) {
-        const auto offers_it = [&](const Place& place) {
-            const std::string* deck = place.deck_in(row);
-            return deck != nullptr && *deck == choice.levels()[choice.level(row)];
-        };
-        if (choice.empty(row) || std::ranges::any_of(places, offers_it)) continue;
+        if (choice.empty(row) || offers(places, row, choice.levels()[choice.level(row)])) continue;
         Fixes fixes{{"If it marks a missed trial", {{"--missing", {choice.text(row)}}}},
                     {"If those columns do not name the decks on offer", {column_flag("options", "")}}};
         if (choice.levels().size() == places.size()) {
