@@ -21,8 +21,12 @@ Sample Dataset::numbers(const Person& person, std::string_view column) const {
 std::vector<Sample> Dataset::by_condition(const std::function<double(std::size_t)>& value) const {
     std::vector<Sample> samples(conditions.size());
     for (std::size_t person = 0; person < people.size(); ++person)
-        samples[people[person].condition].push_back(value(person));
+        samples[people[person].condition].push_back(has_no_group(people[person]) ? missing : value(person));
     return samples;
+}
+
+bool Dataset::has_no_group(const Person& person) const {
+    return !covariates.columns.empty() && conditions.size() > 1 && conditions[person.condition].name.empty();
 }
 
 std::size_t Dataset::individuals() const {

@@ -54,6 +54,8 @@ struct Dataset {
     Sample numbers(const Person& person, std::string_view column) const;  // all NaN if there is no such column
     // One value for each person, sorted into conditions.
     std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
+    // Someone to whom the table of people gives no condition is fitted, and has NaN among those values.
+    bool has_no_group(const Person& person) const;
     std::size_t individuals() const;  // someone in two conditions, or on two visits, counts once
 
     const ModelInfo& model(std::string_view name) const { return model_named(models, name); }

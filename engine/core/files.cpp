@@ -36,7 +36,8 @@ std::string read_text(const Path& path, std::uintmax_t most_bytes, std::string_v
     }
     if (const char* bad = nullptr; g_utf8_validate_len(text.data(), text.size(), &bad) == FALSE) {
         throw WrongEncoding(fmt::format("{}:{}: this is not {} text. {}", path.string(),
-                                        1 + std::count(text.c_str(), bad, '\n'), encoding, advice));
+                                        1 + std::count(text.c_str(), bad, '\n'), encoding, advice),
+                            bad - text.c_str() < 2);
     }
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return text;

@@ -17,7 +17,9 @@ constexpr std::uintmax_t megabyte = 1 << 20;
 std::string read_file(const Path& path, std::uintmax_t most_bytes);
 
 struct WrongEncoding : InputError {
-    using InputError::InputError;
+    WrongEncoding(const std::string& cause, bool at_once) : InputError(cause), from_the_start(at_once) {}
+
+    bool from_the_start;
 };
 
 // The file as UTF-8, without a byte-order mark. `advice` tells the user what to do if it is not in `encoding`.

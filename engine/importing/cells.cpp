@@ -72,6 +72,8 @@ bool is_blank_code(const std::string& text) {
     return !to_number(text) && index_of(canonical_codes({}), fold(text)) >= 0;
 }
 
+std::optional<double> loose_number(const std::string& text) { return to_number(canonical(tidied(text))); }
+
 double yes_or_no(const std::string& text) {
     const std::string word = canonical(text);
     if (word == "1" || word == "true" || word == "yes" || word == "y") return 1;

@@ -25,6 +25,8 @@ struct Cells {
 std::string canonical(const std::string& text);
 // NA, NaN, None and the like.
 bool is_blank_code(const std::string& text);
+// With a point or a comma for decimals, and any sign of money.
+std::optional<double> loose_number(const std::string& text);
 // 1 for yes and true, 0 for no and false, and otherwise NaN.
 double yes_or_no(const std::string& text);
 

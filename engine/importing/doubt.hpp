@@ -38,6 +38,10 @@ inline Flag column_flag(std::string_view role, std::string_view column) {
     return {"--column", {fmt::format("{}={}", role, column)}};
 }
 
+inline Fix rows_as_they_stand() {
+    return {"If the rows are in the order played, whatever their numbers", {column_flag("trial", "")}};
+}
+
 inline Flag ignore_flag(const std::string& column) { return {"--ignore", {column}}; }
 
 inline Flag leave_out_flag(std::string_view column, std::string_view value) {

@@ -36,8 +36,9 @@ struct RowRule {
     Names wanted;
     Names unwanted;
 
-    bool admits(const std::string& text) const {
-        const std::string value = is_blank_code(text) && index_of(unwanted, "") >= 0 ? "" : as_compared(text);
+    bool admits(const std::string& text, const Names& codes) const {
+        const bool is_blank = is_blank_code(text) || (!to_number(text) && index_of(codes, text) >= 0);
+        const std::string value = is_blank && index_of(unwanted, "") >= 0 ? "" : as_compared(text);
         return (wanted.empty() || index_of(wanted, value) >= 0) && index_of(unwanted, value) < 0;
     }
 };
@@ -64,8 +65,7 @@ std::vector<Item> items_at(const std::vector<Item>& items, const RowList& rows) 
 
 // What the rows with this cell are, if they are no ordinary trials.
 std::string_view marked_as(const std::string& bare_header, const std::string& cell) {
-    const bool is_word = cell.size() >= 6 && cell.size() < 24 && (cell[0] == 'p' || cell[0] == 'P');
-    if (is_word && (fold(cell).starts_with("practi") || fold(cell) == "pretraining")) return "practice";
+    if (is_practice(cell)) return "practice";
     if (is_among(bare_header, "practice ispractice practise practicetrial") && yes_or_no(cell) == 1) return "practice";
     const bool says_missed =
         is_among(bare_header, "miss missed ismiss ismissed missedtrial timeout timedout tooslow noresponse");
@@ -116,8 +116,8 @@ std::size_t keep_wanted_rows(Source& source) {
     const std::size_t before = source.rows();
     RowList kept = first_rows(before);
     for (const auto& [column, rule] : rules) {
-        std::vector<bool> admitted{rule.admits("")};  // by level, after an empty cell
-        for (const std::string& text : column->levels()) admitted.push_back(rule.admits(text));
+        std::vector<bool> admitted{rule.admits("", {})};  // by level, after an empty cell
+        for (const std::string& text : column->levels()) admitted.push_back(rule.admits(text, source.reading->missing));
         std::erase_if(kept, [&, cells = column](std::uint32_t row) { return !admitted[cells->level(row) + 1]; });
         if (kept.empty())
             refuse("{}: --where leaves no rows. Column {} holds {}.", source.files[0].name, column->name,

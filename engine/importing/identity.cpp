@@ -54,7 +54,9 @@ private:
 
     // By its shape alone, where the IDs are not to be trusted.
     bool is_shaped_like_people(const FileColumn& column) const {
-        if (numbered_ || !has_weak_ids(*source_) || piece_named(column.name) != Piece::unknown) return false;
+        if (numbered_ || !has_weak_ids(*source_) ||
+            (piece_named(column.name) != Piece::unknown && !bare(column.name).ends_with("id")))
+            return false;
         const RowList all = first_rows(source_->rows());
         const Runs runs(*source_, column, all);
         const Runs ids(*source_, *source_->of("participant"), all);
@@ -72,8 +74,8 @@ private:
             if (parts.empty() || (!is_person && numbered_ && parts.size() == 1)) continue;
             const RowList rows = all_rows(parts);
             const Runs runs(*source_, column, rows);
-            if (runs.values < 2 || (runs.values == runs.trials && runs.trials > 5 && !has_weak_ids(*source_)) ||
-                (!is_person && !runs.is_in_blocks()))
+            if (runs.values < 2 || (!runs.is_in_blocks() && !(is_person && has_weak_ids(*source_))) ||
+                (runs.values == runs.trials && runs.trials > 5 && !has_weak_ids(*source_)))
                 continue;
             Fixes fixes = ways_to_split(*source_, column, rows);
             fixes.push_back({"If it says nothing of whose the trials are", {ignore_flag(column.name)}});

@@ -60,6 +60,7 @@ Fix recoding_fix(const Column& column, const Names& words, const Sample& numbers
 Fixes fixes_for_words(const Source& source, const Role& role, const NumberStyle& style, const std::string& first_word) {
     constexpr std::size_t most_words = 24;
     const Column& column = *source.of(role.name);
+    if (role.name == "trial") return {rows_as_they_stand()};
     Names words;
     bool any_number = false;
     const Cells labels = read_labels(column, style.codes);

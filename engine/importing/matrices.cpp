@@ -50,6 +50,13 @@ bool is_called(const Role& role, const std::string& word) {
     return is_it(role.name) || std::ranges::any_of(role.usual_names, is_it);
 }
 
+// As in wi_100.csv and lo_100.csv.
+bool is_short_for(const Role& role, const std::string& word) {
+    return word.size() == 2 && std::ranges::any_of(role.usual_names, [&](const std::string& name) {
+               return !role.decisive && name.starts_with(word);
+           });
+}
+
 Sheet open_matrix(const Path& file, const Reading& reading) {
     return open_sheet(file, reading, [](std::string_view) { return true; });
 }
@@ -192,7 +199,8 @@ void doubt_matrices(std::span<const Path> files, const Reading& reading, std::sp
     Names given;
     const auto add = [&](const std::string& word, const Path& file) {
         const auto role = std::ranges::find_if(roles, [&](const Role& each) {
-            return !describes_person(each.name) && each.name != "trial" && !each.numbered && is_called(each, word);
+            return !describes_person(each.name) && each.name != "trial" && !each.numbered &&
+                   (is_called(each, word) || is_short_for(each, word));
         });
         if (role == roles.end() || index_of(given, role->name) >= 0) return;
         given.push_back(role->name);

@@ -44,33 +44,50 @@ std::string text_of(const Path& file, const Reading& reading) {
                          reading.encoding.empty() ? "UTF-8" : reading.encoding);
     } catch (const WrongEncoding& error) {
         if (!reading.encoding.empty()) throw;
-        doubt({{"If Windows saved it as plain text", {{"--encoding", {"WINDOWS-1252"}}}},
-               {"If it was saved as Unicode text", {{"--encoding", {"UTF-16"}}}}},
-              "{}", error.what());
+        Fixes fixes{{"If Windows saved it as plain text", {{"--encoding", {"WINDOWS-1252"}}}},
+                    {"If it was saved as Unicode text", {{"--encoding", {"UTF-16"}}}}};
+        if (error.from_the_start) std::swap(fixes[0], fixes[1]);
+        doubt(fixes, "{}", error.what());
     }
 }
 
-// Unless told, the only one whose header has two known names.
-std::vector<Sheet> chosen_sheets(const Path& file, const Reading& reading, const KnownName& known) {
-    std::vector<Worksheet> all = read_workbook(file, known);
+// Those with two known names in their header, or else all, from the likeliest.
+std::vector<const Worksheet*> likely_sheets(std::span<const Worksheet> all, const KnownName& known) {
+    std::vector<const Worksheet*> likely;
+    for (const Worksheet& each : all) likely.push_back(&each);
+    const auto hits = [&](const Worksheet* each) { return std::ranges::count_if(each->sheet.columns, known); };
+    std::ranges::stable_sort(likely, std::greater(), [&](const Worksheet* each) {
+        return std::tuple(!is_practice(each->title), hits(each), each->sheet.columns.size());
+    });
+    if (std::ranges::any_of(likely, [&](const Worksheet* each) { return hits(each) >= 2; }))
+        std::erase_if(likely, [&](const Worksheet* each) { return hits(each) < 2; });
+    return likely;
+}
+
+[[noreturn]] void doubt_sheets(const Path& file, std::span<const Worksheet* const> likely) {
+    Fixes fixes;
+    Fix alike{"If all that have the same columns hold trials"};
     Names titles;
-    Names likely;
-    for (const auto& [title, sheet] : all) {
-        titles.push_back(title);
-        if (std::ranges::count_if(sheet.columns, known) >= 2) likely.push_back(title);
+    for (const Worksheet* each : likely) {
+        const Flag flag{"--sheet", {titles.emplace_back(each->title)}};
+        if (fixes.size() < 5) fixes.push_back({"If the trials are in " + each->title, {flag}});
+        if (each->sheet.columns == likely[0]->sheet.columns && !is_practice(each->title)) alike.flags.push_back(flag);
     }
-    if (likely.empty()) likely = titles;
-    if (reading.sheets.empty() && likely.size() > 1) {
-        Fixes fixes{{"If all of them hold trials"}};
-        for (const std::string& title : likely) {
-            fixes[0].flags.push_back({"--sheet", {title}});
-            if (fixes.size() <= 6) fixes.push_back({"If the trials are in " + title, {{"--sheet", {title}}}});
-        }
-        std::ranges::rotate(fixes, fixes.begin() + 1);
-        doubt(fixes, "{} has several sheets that could hold the trials: {}.", file.string(), some_of(likely));
+    if (alike.flags.size() > 1) fixes.insert(fixes.begin(), alike);
+    doubt(fixes, "{} has several sheets that could hold the trials: {}.", file.string(), some_of(titles));
+}
+
+std::vector<Sheet> chosen_sheets(const Path& file, const Reading& reading, const KnownName& known) {
+    const std::vector<Worksheet> all = read_workbook(file, known);
+    if (reading.sheets.empty()) {
+        const std::vector<const Worksheet*> likely = likely_sheets(all, known);
+        if (likely.size() > 1) doubt_sheets(file, likely);
+        return likely.empty() ? std::vector<Sheet>() : std::vector{likely[0]->sheet};
     }
+    Names titles;
+    for (const Worksheet& each : all) titles.push_back(each.title);
     std::vector<Sheet> chosen;
-    for (const std::string& wanted : reading.sheets.empty() ? likely : reading.sheets) {
+    for (const std::string& wanted : reading.sheets) {
         const auto found = std::ranges::find(titles, fold(wanted), fold);
         if (found == titles.end()) refuse("{} has no sheet {}. {}", file.string(), wanted, suggest(wanted, titles));
         chosen.push_back(all[found - titles.begin()].sheet);
@@ -86,8 +103,10 @@ std::vector<Sheet> open_sheets(const Path& file, const Reading& reading, const K
     std::vector<Sheet> sheets;
     if (is_among(ending, ".xlsx .xlsm")) {
         sheets = chosen_sheets(file, reading, known);
+    } else if (!reading.sheets.empty()) {
+        refuse("--sheet is for workbooks, and {} is none", file.string());
     } else if (is_among(ending, ".json .jsonl .ndjson")) {
-        sheets.push_back(json_sheet(file.string(), text_of(file, reading), ending != ".json"));
+        sheets.push_back(json_sheet(file.string(), text_of(file, reading), ending != ".json", known));
     } else {
         sheets.push_back(csv_sheet(file.string(), text_of(file, reading), known));
     }

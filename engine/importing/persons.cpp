@@ -1,6 +1,7 @@
 #include "engine/importing/persons.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/importing/assigning.hpp"
 #include "engine/importing/splitting.hpp"
@@ -67,14 +68,18 @@ std::vector<RowList> rows_by_id(const Source& source) {
 // Whether each condition numbers its own trials, as when a sheet of several conditions was sorted by trial.
 bool restarts_within_conditions(const Source& source, const RowList& rows) {
     const Cells& trial = source.cells("trial");
+    const Cells& visits = source.cells("visit");
     const Cells& game = source.cells("game");
     const Cells& condition = source.cells("condition");
-    std::map<std::pair<int, double>, int> seen;
-    return std::ranges::any_of(rows, [&](std::uint32_t row) {
-        if (trial[row].empty() || !source.is_trial[row]) return false;
-        return seen.emplace(std::pair(game.kind(row), trial[row].number()), condition.kind(row)).first->second !=
-               condition.kind(row);
-    });
+    std::map<std::tuple<int, int, double>, std::set<int>> conditions;  // by visit, game and trial
+    bool restarts = false;
+    for (const auto row : rows) {
+        if (trial[row].empty() || !source.is_trial[row]) continue;
+        std::set<int>& own = conditions[{visit_of(source, visits, row), game.kind(row), trial[row].number()}];
+        if (!own.insert(condition.kind(row)).second) return false;
+        restarts = restarts || own.size() > 1;
+    }
+    return restarts;
 }
 
 // A column of that name often labels trials. Splitting by it would cut one stream of learning into pieces.

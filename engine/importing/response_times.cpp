@@ -15,8 +15,8 @@ Names time_roles(const Source& source) {
     return in_ms.empty() ? Names() : Names{in_ms, "rt_s", "rt"};
 }
 
-// By file, since a lab's programs may differ. Empty if the unit is unclear.
-Sample ms_per_unit(const Import& import, const Sample& times) {
+// By file, since a lab's programs may differ. Empty if the unit is unclear, or the times belie the one `stated`.
+Sample ms_per_unit(const Import& import, const Sample& times, double stated) {
     const Source& source = *import.source;
     const std::size_t step = 1 + times.size() / (200 * source.files.size());  // a median needs no more
     std::vector<Sample> by_file(source.files.size());
@@ -26,7 +26,10 @@ Sample ms_per_unit(const Import& import, const Sample& times) {
     }
     Sample medians;
     for (Sample& own : by_file) medians.push_back(quantile(std::move(own), 0.5));
-    if (const double usual = quantile(medians, 0.5); usual >= most_seconds && usual < least_ms) return {};
+    const double usual = quantile(medians, 0.5);
+    const bool is_belied = (stated == 1) == (usual < most_seconds) && !std::isnan(usual);
+    if (!std::isnan(stated)) return is_belied ? Sample() : Sample(medians.size(), stated);
+    if (usual >= most_seconds && usual < least_ms) return {};
     for (double& median : medians) median = median < most_seconds ? 1000 : 1;
     return medians;
 }
@@ -58,8 +61,9 @@ void settle_response_times(Import& import) {
     for (std::size_t row = 0; row < times.size(); ++row) {
         if (times[row] < 0 || (!source.is_trial[import.rows[row]] && !import.is_excluded(row))) times[row] = missing;
     }
-    const Sample factors =
-        *role == "rt" ? ms_per_unit(import, times) : Sample(source.files.size(), *role == "rt_s" ? 1000 : 1);
+    const double stated = *role == "rt" ? missing : *role == "rt_s" ? 1000 : 1;
+    const bool is_vouched_for = !std::isnan(stated) && (source.reading->names(*role) || import.from_stakes());
+    const Sample factors = is_vouched_for ? Sample(source.files.size(), stated) : ms_per_unit(import, times, stated);
     const std::string header = source.header_of(*role);
     import.drop(*role);
     if (factors.empty()) {

@@ -173,6 +173,8 @@ std::vector<Role> numbered_roles(const Role& role, const Header& header, const R
     return found;
 }
 
+bool is_practice(const std::string& label) { return label.size() < 24 && fold(label).starts_with("practi"); }
+
 Names words_of(std::string_view name) {
     Names words;
     char before = ' ';

@@ -52,6 +52,8 @@ const Experiment* experiment_of(const Header& header, Experiments experiments, c
 // A role of its own for each NAME_1, NAME_2 and so on that the header or a flag has.
 std::vector<Role> numbered_roles(const Role& role, const Header& header, const Reading& reading);
 
+bool is_practice(const std::string& label);
+
 // A name's words, in lower case and without its numbers.
 Names words_of(std::string_view name);
 // Whether `word` is in a list that has spaces between its words.

@@ -133,14 +133,17 @@ Fixes ways_to_split(const Source& source, const FileColumn& column, const RowLis
     const auto first_count =
         std::ranges::count(rows, column.level(*first_trial), [&](std::uint32_t row) { return column.level(row); });
     const bool first_is_short = 3 * first_count * static_cast<std::ptrdiff_t>(own.values) <= 2 * std::ssize(rows);
-    if (named == Piece::visit) offer(as_visit(column), true);
+    if (named == Piece::visit)
+        offer(as_visit(column), column.from == FileColumn::From::file_name || !bare(column.name).starts_with("ses"));
     if (named == Piece::task && !first_is_short)
         offer({fmt::format("To fit only {} {}", column.name, first), {{"--where", {column.name + '=' + first}}}},
               column.from == FileColumn::From::file_name);
     if (!nested && (first_is_short || (named == Piece::task && column.from == FileColumn::From::table)))
         offer({fmt::format("If {} {} is practice", column.name, first), {leave_out_flag(column.name, first)}},
               first_is_short && named != Piece::visit);
-    if (named != Piece::game && named != Piece::task) offer(as_person(source, column.name, alone), is_person);
+    const bool is_only_id = ids_are_a_file_name(source) && bare(column.name).ends_with("id");
+    if ((named != Piece::game && named != Piece::task) || ids_are_a_file_name(source))
+        offer(as_person(source, column.name, alone), is_person || is_only_id);
     return fixes;
 }
 
@@ -170,7 +173,8 @@ std::vector<const FileColumn*> columns_that_renumber(const Source& source, const
             most_repeats = std::max(most_repeats, ++repeats[{game.kind(row), numbers[row].number()}]);
     }
     std::erase_if(found, [&](const FileColumn* column) {
-        if (Runs(source, *column, rows).values > 2 * most_repeats) return true;
+        const Runs runs(source, *column, rows);
+        if (runs.values > 2 * most_repeats && (!runs.is_in_blocks() || 3 * runs.values > runs.trials)) return true;
         std::set<std::tuple<int, int, double>> seen;
         return std::ranges::any_of(rows, [&](std::uint32_t row) {
             return source.is_trial[row] && !numbers[row].empty() &&

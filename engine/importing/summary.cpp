@@ -1,6 +1,7 @@
 #include "engine/importing/summary.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace stakes {
 namespace {
@@ -38,9 +39,9 @@ std::string people_text(const Import& import) {
     const Column* game = data.trials.find("game");
     Sample trials;
     Sample games;
-    std::vector<std::size_t> members(data.conditions.size());
+    std::vector<std::set<std::string_view>> members(data.conditions.size());
     for (const Person& person : data.people) {
-        ++members[person.condition];
+        members[person.condition].insert(person.participant);
         trials.push_back(0);
         games.push_back(0);
         for (std::size_t row = person.first, last = row; row < person.first + person.count; ++row) {
@@ -51,8 +52,8 @@ std::string people_text(const Import& import) {
     }
     Names conditions;
     for (std::size_t at = 0; at < members.size(); ++at)
-        conditions.push_back(
-            fmt::format("{} in {}", members[at], data.conditions[at].name.empty() ? "none" : data.conditions[at].name));
+        conditions.push_back(fmt::format("{} in {}", members[at].size(),
+                                         data.conditions[at].name.empty() ? "none" : data.conditions[at].name));
     const auto excluded = std::ranges::count(import.data.numbers(import.everyone(), "excluded"), 1);
     const auto used = static_cast<std::size_t>(total_of(trials));
     return fmt::format("{} in {}{}; {} trials each{}; {} used, {}and {} without a {} skipped.",

@@ -15,7 +15,7 @@ public:
 
     bool run() {
         if (*numbers_) doubt_unnumbered();
-        const bool counts_on = !*numbers_ || first_fall(*rows_) == nullptr || !has_repeats(*rows_);
+        const bool counts_on = !*numbers_ || first_fall(*rows_) == nullptr || repeats_in(*rows_) == 0;
         if (counts_on) sort_by_number(*rows_);
         // A game that comes back after a long run of another starts afresh, unless its numbers go on.
         if (*game_) {
@@ -53,11 +53,11 @@ private:
         return found == rows.end() ? nullptr : &*found;
     }
 
-    bool has_repeats(Part rows, const Cells& within = {}) const {
+    std::size_t repeats_in(Part rows, const Cells& within = {}) const {
         std::vector<std::pair<int, double>> numbers;
         for (const auto row : trials_of(rows)) numbers.emplace_back(within.kind(row), number(row));
         std::ranges::sort(numbers);
-        return std::ranges::adjacent_find(numbers) != numbers.end();
+        return std::ranges::unique(numbers).size();
     }
 
     void doubt_unnumbered() const {
@@ -65,12 +65,8 @@ private:
             std::ranges::find_if(*rows_, [&](std::uint32_t row) { return is_trial(row) && std::isnan(number(row)); });
         const auto is_numbered = [&](std::uint32_t row) { return is_trial(row) && !std::isnan(number(row)); };
         if (stray == rows_->end() || std::ranges::none_of(*rows_, is_numbered)) return;
-        doubt({{"If such rows are practice", {leave_out_flag(numbers_->column->name, "")}}, as_they_stand()},
+        doubt({{"If such rows are practice", {leave_out_flag(numbers_->column->name, "")}}, rows_as_they_stand()},
               "{}: this row has a {} but no trial number.", source_->place(*stray), source_->response().name);
-    }
-
-    static Fix as_they_stand() {
-        return {"If the rows are in the order played, whatever their numbers", {column_flag("trial", "")}};
     }
 
     void gather_games() {
@@ -101,7 +97,7 @@ private:
             const bool stands_in_gap = after - before == 2 && !present.contains(before + 1);
             const bool is_odd = (are_whole && is_fraction(own)) || (are_consecutive && is_alone(own)) || stands_in_gap;
             if (is_odd && (own <= before || own >= after))
-                doubt({as_they_stand()},
+                doubt({rows_as_they_stand()},
                       "{}: the trial number {} looks mistyped, and would move its row. Correct it in the file.",
                       source_->place(trials[at]), numbers_->column->text(trials[at]));
         }
@@ -124,9 +120,10 @@ private:
         if (fall == nullptr) return;
         const auto turns = std::ranges::find(source_->roles, true, &Role::interleaves);
         const Cells& streams = source_->cells(turns == source_->roles.end() ? "" : turns->name);
-        if (streams && has_repeats(rows) && each_rises(rows, streams)) return;
-        doubt_mistyped(rows);
-        if (has_repeats(rows, streams)) doubt_restart(rows, fall);
+        if (streams && repeats_in(rows) > 0 && each_rises(rows, streams)) return;
+        const std::size_t repeated = repeats_in(rows, streams);
+        if (repeated <= 1 + rows.size() / 20) doubt_mistyped(rows);
+        if (repeated > 0) doubt_restart(rows, fall);
         std::ranges::stable_sort(rows, {},
                                  [&](std::uint32_t row) { return std::isnan(number(row)) ? infinity : number(row); });
         moved_ = true;

@@ -110,7 +110,7 @@ CsvHeader find_header(std::string_view file, std::string_view text, const KnownN
             if (cells.size() > most_columns)
                 refuse("{}:{}: there are more than {} columns", file, number, most_columns);
             HeaderScore score = header_score(cells, known);
-            score.first = 2 * score.first - (spaces ? 1 : 0);
+            score.first = 2 * score.first - (spaces && !line.starts_with('"') ? 1 : 0);
             if (score > best_score) {
                 best = {separator, number, Names(cells.begin(), cells.end())};
                 best_score = score;

@@ -16,9 +16,8 @@ struct Paid {
     double designed = 0;  // the state's reward
 };
 
-std::vector<Paid> payoffs_in(const Dataset& data) {
+std::vector<Paid> payoffs_in(const Dataset& data, const Column& payoff) {
     const Table& trials = data.trials;
-    const Column& payoff = trials["payoff"];
     const Column& sale = trials["sale_frame"];
     const Column& switches = trials["switch_frame"];
     const Column& cost = trials["cost"];
@@ -70,11 +69,39 @@ Rewards rewards_shown(std::span<const Paid> paid, double rounding, const std::fu
     return shown;
 }
 
+Rewards best_rewards_shown(std::span<const Paid> paid, double rounding) {
+    return std::ranges::max({rewards_shown(paid, rounding, &Paid::waiting),
+                             rewards_shown(paid, rounding, [](const Paid& each) { return each.waiting + each.cost; }),
+                             rewards_shown(paid, rounding, [](const Paid&) { return 0.0; })},
+                            {}, &Rewards::agreeing);
+}
+
+// Under any name, a column of payoffs is one that the cost of waiting makes up to two amounts.
+void find_payoffs(Import& import) {
+    Source& source = *import.source;
+    for (const FileColumn* column :
+         source.reading->names("payoff") ? std::vector<const FileColumn*>() : source.spare()) {
+        const auto read = read_numbers(
+            *column,
+            {{}, source.reading->decimal, source.semicolons, std::vector<bool>(column->levels().size(), true)});
+        if (!std::holds_alternative<Cells>(read) || column->levels().size() < 10) continue;
+        Column payoff = column->translated(std::get<Cells>(read).by_level, import.rows);
+        const std::vector<Paid> paid = payoffs_in(import.data, payoff);
+        const double rounding = rounding_of(paid);
+        if (rounding > 0.06 || paid.size() < 10 || 10 * best_rewards_shown(paid, rounding).agreeing < 9 * paid.size())
+            continue;
+        source.by_role["payoff"] = source.find(column->name);
+        payoff.name = "payoff";
+        return import.data.trials.put(std::move(payoff));
+    }
+}
+
 }  // namespace
 
 void check_payoffs(Import& import) {
+    if (import.data.trials.find("payoff") == nullptr) find_payoffs(import);
     if (import.data.trials.find("payoff") == nullptr) return;
-    const std::vector<Paid> paid = payoffs_in(import.data);
+    const std::vector<Paid> paid = payoffs_in(import.data, import.data.trials["payoff"]);
     const double rounding = rounding_of(paid);
     const auto is_off = [&](const Paid& each) {
         const double short_by = each.designed - each.waiting - each.payoff;
@@ -88,11 +115,7 @@ void check_payoffs(Import& import) {
                                          import.place(first->row), column, plain(first->payoff),
                                          plain(first->designed - first->waiting), off, paid.size());
     if (20 * off <= paid.size()) return import.source->remarks.push_back(what + ". The fits go by the frames.");
-    const Rewards shown =
-        std::ranges::max({rewards_shown(paid, rounding, &Paid::waiting),
-                          rewards_shown(paid, rounding, [](const Paid& each) { return each.waiting + each.cost; }),
-                          rewards_shown(paid, rounding, [](const Paid&) { return 0.0; })},
-                         {}, &Rewards::agreeing);
+    const Rewards shown = best_rewards_shown(paid, rounding);
     const auto [bad, good] = shown.by_state;
     Fixes fixes{{"If that column is not what was paid", {column_flag("payoff", "")}}};
     if (10 * shown.agreeing >= 9 * paid.size() && good > bad) {

@@ -70,7 +70,8 @@ TEST_CASE("files as people save them give the clean file's fits") {
     const Ended clean = fit(as_text());
     CHECK_HAS(clean.out, "\n007,,bandit,softmax,29,");
     CHECK_HAS(clean.err,
-              "2 participants in 1 condition; choices 0, 1, 2; 58 trials used, and 2 without a choice skipped");
+              "2 participants in 1 condition; 29 trials each; 58 trials used, and 2 without a choice skipped.\nThe "
+              "choices are 0, 1, 2; 3 on offer");
     Names lines = split(as_text(), '\n');
     std::reverse(lines.begin() + 1, lines.begin() + 31);
     int number = 0;
@@ -119,9 +120,7 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
     };
     const std::string restarting = with_column("part", [](int trial) { return trial <= 20 ? "one" : "two"; });
     for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
-             {restarting,
-              "f.csv:22: the trials of 007 go from 20 to 1. If the earlier rows are practice, keep the rest with "
-              "--where part=two. If a new game starts here, use --column game=part."},
+             {restarting, "f.csv:22: the trials of 007 go from 20 to 1.\nIf learning starts again with each part:"},
              {with_column("mode", [](int trial) { return trial < 4 ? "Practice" : "main"; }),
               "f.csv:2: column mode marks practice rows"},
              {with_column("mode", [](int trial) { return trial < 4 ? "PRACTICE" : "MAIN"; }),
@@ -129,20 +128,18 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
              {with_column("Is_Practice", [](int trial) { return trial < 4 ? "TRUE" : "FALSE"; }),
               "--where 'Is_Practice!=TRUE'"},
              {with_column("optimal", [](int) { return "2"; }), "f.csv:2: optimal is 2"},
-             {as_text(",", [](Names& row, bool first) { row[2] += first || row[2].empty() ? "" : row[0]; }),
-              "but none has both"},
              {as_text(",", [](Names& row, bool first) { row[3] = first ? "points" : row[1]; }) + "dropout,1,0,1\n",
               "running total"},
              {market(120, 120), "forced sales in a market of 120 frames"},
              {market(180, 90), "the switches are all on frames"},
              {as_text(",", choices({"0", "1", "2"}, "-1")),
-              "f.csv:10: the choice -1 is on only 2 of 60 trials. If it marks a missed trial, add --missing=-1"},
+              "f.csv:10: the choice -1 is on 2 of 60 trials, and never earns anything"},
              {as_text() + "x,1,0,lots\n", "f.csv:62: the reward \"lots\" is not a number"},
-             {"choice,reward\na,1\nb,2\n0,\n0,\n", "f.csv:4: the choice 0 never has a reward"},
+             {"choice,reward\na,1\na,2\nb,\nb,\n", "f.csv:4: the choice b never has a reward"},
              {as_text() + ",31,0,4\n", "f.csv:62: this row has a choice but no participant"},
              {as_text() + "ZOË,31,0,4\n", "differ only in case"},
              {"choice;reward\na;1,250\nb;2,500\n", "--decimal comma"},
-             {"choice,points,outcome\na,1,2\n", "--column reward=NAME"},
+             {"choice,points,outcome\na,1,2\n", "--column reward=points"},
              {as_text(",", header({"participant", "trial", "picked", "reward"})),
               "--column choice=NAME. The columns not recognised are picked."},
              {encoded(as_text(), "WINDOWS-1252"), "f.csv:32: this is not UTF-8 text"},
@@ -152,7 +149,7 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
              {as_text(",", [](Names& row, bool first) { row[3] = first ? "points" : row[1]; }), "running total"},
              {as_text(",", [](Names& row, bool first) { row[0] = first ? "id" : row[0] + row[1]; }),
               "differs on every row"},
-             {as_text(",", choices({"1", "2", "3"}, "0")), "--missing=0"},
+             {as_text(",", choices({"1", "2", "3"}, "0")), "--missing 0"},
              {"sale_frame,first_state,switch_frame,coherence,cost\n,good,5,0.4,0.002\n",
               "Write a forced sale as frame 180"},
              {"", "is empty"}}) {
@@ -198,7 +195,7 @@ TEST_CASE("flags say what a file cannot, and a code for misses spares trial 99")
     CHECK(fit(coded, {"--missing=99"}).out == fit(blank).out);
     CHECK_NEAR(parse_csv(fit(blank, {"--decks", "5", "--model", "guessing"}).out)["log_likelihood"].number(0),
                99 * std::log(0.2), 1e-9);
-    CHECK_HAS(fit("VP,choice,reward\n1,a,2\n2,b,1\n").err, "Not used: VP.\nAll rows are taken as one person's.");
+    CHECK_HAS(fit("VP,choice,reward\n1,a,2\n2,b,1\n").err, "--column participant=VP");
     CHECK(fit(blank, {"--set", "fit.start=first-card"}).out != fit(blank).out);
     CHECK_HAS(fit(blank, {"--set", "reward_max=20"}).err, "no fit of a file depends on that");
     CHECK_HAS(fit("choice;reward\na;1,250\nb;2,500\na;1,000\n", {"--decimal", "comma"}).err, "1 to 2.5");

@@ -2,6 +2,7 @@
 #include "engine/store/store.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
+#include "tests/support/lab_trials.hpp"
 #include "tests/support/virtual_screen.hpp"
 
 namespace stakes {
@@ -24,7 +25,7 @@ reveal_seconds = 0.2
 words.instructions = []
 )";
 
-enum class ConsolePage { start, design, plan, run, participants, results };
+enum class ConsolePage { start, design, plan, run, participants, results, import };
 
 // The real console in a window of its own, with a home folder and a browser that only notes what it was to open.
 class OpenConsole {
@@ -123,6 +124,49 @@ TEST_CASE("the console makes a study, edits it, pilots it and shows its results"
 
     console.go_to(ConsolePage::results);
     CHECK(console.shows(234, 250, 600, first_series));  // deck A's swatch, in the legend of the first figure
+}
+
+TEST_CASE("the console imports a table, offers its fix, takes a role from a list, and saves the results" *
+          doctest::test_suite("window")) {
+    constexpr std::uint32_t warning = 0xA85200;
+    const Scratch scratch;
+    const auto shown = [](const std::string& name, int place) {
+        return LabColumn{name, [=](const LabTrial& trial) { return trial.offered[place] == 0 ? "yak" : "emu"; }};
+    };
+    const std::string file = scratch.write(
+        "trials.csv",
+        lab_table(play_lab({}, 1), {{"arm_of_study", [](const LabTrial& trial) { return trial.person % 2; }},
+                                    {"subject", [](const LabTrial& trial) { return trial.person; }},
+                                    shown("left", 0),
+                                    shown("right", 1),
+                                    {"response", [](const LabTrial& trial) { return trial.place == 0 ? "f" : "j"; }},
+                                    {"reward", [](const LabTrial& trial) { return trial.gain; }}}));
+    OpenConsole console(scratch, {}, ConsolePage::start);
+    VirtualScreen& screen = console.screen;
+    console.go_to(ConsolePage::import);
+    screen.click(270, 107);  // Choose files
+    REQUIRE(eventually([&] { return screen.pixel(1300, 700) != 0xFFFFFF; }));
+    screen.click(500, 325);  // the file, after two folders
+    screen.click(443, 570);  // Read
+    REQUIRE(console.shows(209, 200, 218, warning));
+    screen.click(820, 576);  // the condition's list
+    screen.click(820, 638);  // its first column
+    sleep_ms(500);
+    REQUIRE(console.shows(209, 200, 218, warning));
+    REQUIRE(console.click_until(250, 239, [&] { return console.has_colour(212, 330, 420, accent); }));  // the first fix
+    screen.click(265, 376);                                                             // Fit the models
+    CHECK(eventually([&] { return console.has_colour(209, 178, 192, accent); }, 120));  // the first finding
+
+    screen.click(765, 107);  // Save the results
+    REQUIRE(eventually([&] { return screen.pixel(1300, 60) != 0xFFFFFF; }));
+    screen.click(443, 570);
+    REQUIRE(eventually([&] { return std::filesystem::exists(scratch / "opened"); }, 120));
+    const Names by_hand{
+        "fit",         file, "--format", "csv", "--column", "condition=arm_of_study", "--column", "options=left,right",
+        "--positions", "f,j"};
+    CHECK(contents(scratch / "trials-results/fits.csv") == run_stakes(by_hand).out);
+    CHECK(run_stakes({"fit", file, "--format", "csv", "--reading", scratch / "trials-results/reading.toml"}).out ==
+          run_stakes(by_hand).out);
 }
 
 TEST_CASE("the console adds a condition, reverts, and asks before it closes on unsaved work" *

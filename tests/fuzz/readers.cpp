@@ -7,7 +7,9 @@
 #include "engine/session/replay.hpp"
 #include "engine/study/writing.hpp"
 #include "tests/support/fake_display.hpp"
+#include "tests/support/lab_trials.hpp"
 #include "tests/support/learners.hpp"
+#include "tests/support/workbooks.hpp"
 
 namespace stakes {
 namespace {
@@ -24,12 +26,21 @@ void read_study_file(std::string_view text) {
         std::abort();
 }
 
-void read_trial_table(std::string_view text) {
+void read_trial_table(const char* name, std::string_view bytes) {
     static const Scratch scratch;
-    const Path file = scratch / "trials.csv";
-    std::ofstream(file, std::ios::binary) << text;
-    Selection selection = select_files(lab(), {&file, 1}, {});
+    const Path file = scratch / name;
+    std::ofstream(file, std::ios::binary) << bytes;
+    const Followed followed = follow_first_fixes({file});
+    if (!followed.selection) return;
+    Selection selection = *followed.selection;
     if (selection.datasets[0].task == "bandit") fit_selection(lab(), selection, nullptr, {}, Work::serial());
+}
+
+void read_csv(std::string_view text) { read_trial_table("trials.csv", text); }
+void read_json(std::string_view text) { read_trial_table("trials.json", text); }
+void read_worksheet(std::string_view rows) {
+    read_trial_table("trials.xlsx", zip_of(workbook_parts({{"S", std::string(rows)}},
+                                                          "<si><t>choice</t></si><si><t>reward</t></si>")));
 }
 
 void read_model_file(std::string_view text) {
@@ -64,7 +75,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     try {
         (data[0] == 's'   ? stakes::read_study_file
          : data[0] == 'm' ? stakes::read_model_file
-         : data[0] == 't' ? stakes::read_trial_table
+         : data[0] == 't' ? stakes::read_csv
+         : data[0] == 'r' ? stakes::read_json
+         : data[0] == 'w' ? stakes::read_worksheet
                           : stakes::read_journal)({data + 1, size - 1});
     } catch (const stakes::InputError&) {
         return 0;

@@ -36,15 +36,21 @@ std::vector<Label> labels_in(const Table& trials) {
     return labels;
 }
 
+// Of 1, 2, 3 or A, B, C, the middle one has two.
+int neighbours_of(const std::string& label, const Names& labels) {
+    const auto place = [](const std::string& text) {
+        return to_number(text).value_or(text.size() == 1 ? 1000.0 + fold(text)[0] : missing);
+    };
+    return static_cast<int>(std::ranges::count_if(
+        labels, [&](const std::string& other) { return std::abs(place(other) - place(label)) == 1; }));
+}
+
 // A word for no answer, or a number apart from the decks'.
 bool is_like_a_code(const std::string& label, const Names& labels) {
     const auto number = to_number(label);
     if (!number)
         return is_among(bare(label), " miss missed missing timeout timedout noresponse noresp nr late tooslow x ?");
-    const auto is_next = [&](const std::string& other) {
-        return std::abs(to_number(other).value_or(missing) - *number) == 1;
-    };
-    return *number <= 0 || std::ranges::none_of(labels, is_next);
+    return *number <= 0 || neighbours_of(label, labels) == 0;
 }
 
 Fix as_missed(const std::string& label) { return {"If it marks a missed trial", {{"--missing", {label}}}}; }
@@ -122,29 +128,6 @@ void doubt_other_records(const Import& import) {
     }
 }
 
-void settle_forced(Import& import) {
-    const Column* given = import.data.trials.find("forced");
-    if (given == nullptr) return;
-    Row meanings;
-    Names changes;
-    for (const std::string& level : given->levels()) {
-        meanings.emplace_back(fold(level) == "forced" ? 1 : fold(level) == "free" ? 0 : yes_or_no(level));
-        if (meanings.back().empty()) changes.push_back(level + (fold(level).starts_with("free") ? "=0" : "=1"));
-    }
-    Column forced = given->translated(meanings, first_rows(given->size()));
-    for (std::size_t row = 0; row < given->size(); ++row) {
-        if (given->empty(row) || !forced.empty(row)) continue;
-        doubt({{"If it is so where " + join(changes), {recode_flag(import.source->header_of("forced"), changes)}},
-               {"If the column means something else", {column_flag("forced", "")}}},
-              "{}: forced is {}, but must be 1 where there was no choice and 0 elsewhere.", import.place(row),
-              given->text(row));
-    }
-    Sample times = import.data.numbers(import.everyone(), "rt_ms");
-    for (std::size_t row = 0; row < times.size(); ++row) times[row] = forced.number(row) == 1 ? missing : times[row];
-    if (import.data.trials.find("rt_ms") != nullptr) import.data.trials.put(Column("rt_ms", times));
-    import.data.trials.put(std::move(forced));
-}
-
 void doubt_coded_misses(const Import& import) {
     const Names& names = import.data.trials["choice"].levels();
     if (decks_are_stated(import) || import.from_stakes() || names.size() > most_decks) return;
@@ -163,7 +146,9 @@ void doubt_coded_misses(const Import& import) {
         const bool pays_least = !own.rewards_vary() && (!own.earns() || own.rewards.least == lowest);
         const bool is_far = is_code && to_number(names[at]) != 0 &&
                             (!to_number(names[at]) || to_number(names[at]) < 0 || to_number(names[at]) >= 99);
-        if (!(alone_untimed || (is_code && pays_least) || (is_far && is_rare && labels.size() <= 9))) continue;
+        if (!(alone_untimed || (is_code && pays_least && (is_far || !own.times_vary())) ||
+              (is_far && is_rare && labels.size() <= 9)))
+            continue;
         doubt({as_missed(names[at]), as_deck(labels.size())}, "{}: the choice {} is on {} of {} trials, and {}.",
               import.place(own.first_row), names[at], own.count, used,
               alone_untimed ? "has no response times of its own"
@@ -175,21 +160,20 @@ void doubt_coded_misses(const Import& import) {
 
 void doubt_stray_choices(const Import& import, const Games& games) {
     const Names& names = import.data.trials["choice"].levels();
-    if (std::ranges::max(games.all, {}, &Game::decks).decks > most_decks)
-        refuse(
-            "{}: column {} has {} different values, and the limit is {} decks in a game. Name the right one with "
-            "--column choice=NAME.",
-            import.first_file(), import.source->header_of("choice"), names.size(), most_decks);
     if (decks_are_stated(import)) return;
     const std::vector<Label> labels = labels_in(import.data.trials);
+    constexpr std::size_t unlucky_draws = 12;  // in which a poor deck may well pay nothing
     if (games.differ) return doubt_extra_deck(import, games, labels);
     double used = 0;
     for (const Label& label : labels) used += static_cast<double>(label.count);
     for (std::size_t at = 0; at < labels.size(); ++at) {
         const Label& own = labels[at];
         const double fair_shares = static_cast<double>(own.count * labels.size()) / used;
-        const Fixes fixes{as_missed(names[at]), as_deck(labels.size())};
-        if (labels.size() > 2 && fair_shares < (own.earns() ? 0.07 : 0.6))
+        const int neighbours = neighbours_of(names[at], names);
+        Fixes fixes{as_missed(names[at]), as_deck(labels.size())};
+        if (neighbours > 0 && labels.size() > 3 && own.has_feedback()) std::swap(fixes[0], fixes[1]);
+        const bool could_earn = own.earns() || (neighbours > 0 && own.count <= unlucky_draws);
+        if (labels.size() > 2 && neighbours < 2 && fair_shares < (could_earn ? 0.07 : 0.6))
             doubt(fixes, "{}: the choice {} is on only {} of {} trials.", import.place(own.first_row), names[at],
                   own.count, used);
         if (!own.has_feedback())

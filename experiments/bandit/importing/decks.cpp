@@ -59,6 +59,15 @@ Games settle_decks(Import& import) {
     return games;
 }
 
+void refuse_too_many_decks(const Import& import, const Games& games) {
+    if (std::ranges::max(games.all, {}, &Game::decks).decks <= most_decks) return;
+    refuse(
+        "{}: column {} has {} different values, and the limit is {} decks in a game. Name the right one with --column "
+        "choice=NAME.",
+        import.first_file(), import.source->header_of("choice"), import.data.trials["choice"].levels().size(),
+        most_decks);
+}
+
 void describe_decks(Import& import, const Games& games) {
     const Table& trials = import.data.trials;
     const Column& choice = trials["choice"];

@@ -43,11 +43,36 @@ bool Clue::has_word(std::string_view words) const {
     return std::ranges::any_of(words_of(name()), [&](const std::string& word) { return is_among(word, words); });
 }
 
+Sample Clue::amounts() const {
+    std::map<int, double> numbers{{-1, 0}};
+    for (const auto& [label, text] : texts) {
+        const auto number = loose_number(text);
+        if (!number) return {};
+        numbers[label] = *number;
+    }
+    Sample all;
+    for (const int label : labels) all.push_back(numbers[label]);
+    return all;
+}
+
+std::map<int, double> Clue::shares() const {
+    std::map<int, double> all;
+    for (const int label : labels) all[label] += 1 / static_cast<double>(labels.size());
+    return all;
+}
+
+bool Clue::is_shuffled() const {
+    double by_chance = 1;
+    for (const auto& [label, share] : shares()) by_chance -= share * share;
+    return by_chance > 0.4 && change_rate > 0.8 * std::min(by_chance, 0.75);
+}
+
 Evidence::Evidence(const Import& import) {
     const Dataset& data = import.data;
     const std::size_t step = 1 + (data.trials.rows() - 1) / most_draws;
     for (std::size_t index = 0; index < data.people.size() && draws.size() < 2 * most_draws; index += step)
         add_person(import, static_cast<int>(index));
+    give_rewards(draws, rewards);
     RowList rows;
     RowList source_rows;
     for (const Draw& draw : draws) {
@@ -86,10 +111,7 @@ void Evidence::add_person(const Import& import, int index) {
     const Column* context = trials.find("context");
     const Sample forced = import.data.numbers(person, "forced");
     const Sample decks = import.data.numbers(person, "decks");
-    Sample rewards = import.data.numbers(person, "reward");
-    for (std::size_t at = 0; at < person.count; ++at)
-        rewards[at] = chosen.empty(person.first + at) ? missing : rewards[at];
-    const Summary spread = summarise(rewards);
+    const Sample own_rewards = import.data.numbers(person, "reward");
     for (std::size_t at = 0; at < person.count; ++at) {
         const std::size_t row = person.first + at;
         if (chosen.empty(row)) continue;
@@ -98,10 +120,10 @@ void Evidence::add_person(const Import& import, int index) {
                          .person = index,
                          .opens = is_new || (game != nullptr && game->level(row) != game->level(draws.back().row)),
                          .scored = forced[at] != 1,
-                         .reward = std::clamp((rewards[at] - spread.mean) / spread.sd, -4.0, 4.0),
+
                          .context = context == nullptr ? 0 : context->level(row),
                          .decks = static_cast<int>(decks[at])});
-        rewards_.push_back(rewards[at]);
+        rewards.push_back(own_rewards[at]);
     }
 }
 
@@ -158,21 +180,25 @@ bool Evidence::tells_reward(const Clue& clue) const {
         Limits rewards{missing, missing};
         std::size_t draws = 0;
         bool tells = true;
+        bool equals = true;
     };
+    const Sample amounts = clue.amounts();
     std::map<int, Seen> by_choice;
     std::map<double, int> label_for;
     bool is_told = true;
     for (std::size_t at = 0; at < draws.size(); ++at) {
-        if (std::isnan(rewards_[at])) continue;
+        if (std::isnan(rewards[at])) continue;
         Seen& seen = by_choice[choice.labels[at]];
-        seen.tells = seen.tells && seen.reward_of.emplace(clue.labels[at], rewards_[at]).first->second == rewards_[at];
-        widen(seen.rewards, rewards_[at]);
+        seen.tells = seen.tells && seen.reward_of.emplace(clue.labels[at], rewards[at]).first->second == rewards[at];
+        widen(seen.rewards, rewards[at]);
+        seen.equals = seen.equals && !amounts.empty() && amounts[at] == rewards[at];
         ++seen.draws;
-        is_told = is_told && label_for.emplace(rewards_[at], clue.labels[at]).first->second == clue.labels[at];
+        is_told = is_told && label_for.emplace(rewards[at], clue.labels[at]).first->second == clue.labels[at];
     }
     return (is_told && 2 * label_for.size() < draws.size()) || std::ranges::any_of(by_choice, [](const auto& entry) {
                const Seen& seen = entry.second;
-               return seen.tells && seen.rewards.least < seen.rewards.most && seen.draws >= 4 * seen.reward_of.size();
+               return seen.tells && seen.rewards.least < seen.rewards.most &&
+                      (seen.equals || seen.draws >= 4 * seen.reward_of.size());
            });
 }
 
@@ -184,6 +210,20 @@ bool Evidence::follows_choice(const Clue& clue, double hardly) const {
                 .push_back(clue.labels[at] != clue.labels[at - 1] ? 1 : 0);
     }
     return mean(changes[1]) > 0.2 && mean(changes[0]) < hardly * mean(changes[1]);
+}
+
+bool Evidence::tells_switch(const Clue& clue) const {
+    std::map<int, std::array<std::size_t, 2>> counts;  // by label: stays and switches
+    for (std::size_t at = 1; at < draws.size(); ++at) {
+        if (!draws[at].opens) ++counts[clue.labels[at]].at(choice.labels[at] != choice.labels[at - 1] ? 1 : 0);
+    }
+    std::size_t untold = 0;
+    std::array<std::size_t, 2> all{};
+    for (const auto& [label, own] : counts) {
+        untold += std::ranges::min(own);
+        all = {all[0] + own[0], all[1] + own[1]};
+    }
+    return 5 * untold < std::ranges::min(all);
 }
 
 bool Evidence::comes_back(const Clue& clue) const {

@@ -21,6 +21,11 @@ struct Clue {
 
     const std::string& name() const { return column->name; }
     bool has_word(std::string_view words) const;  // in its name
+    std::map<int, double> shares() const;         // by label
+    // By draw, with 0 for a blank. Empty unless all are numbers.
+    Sample amounts() const;
+    // Whether it changes about as often as it would if each draw's were dealt anew, whatever the person had done.
+    bool is_shuffled() const;
 };
 
 using Clues = std::vector<const Clue*>;
@@ -31,6 +36,7 @@ public:
     explicit Evidence(const Import& import);
 
     std::vector<Draw> draws;
+    Sample rewards;  // as written
     Clue choice;
     std::vector<Clue> options;  // those in use
     std::vector<Clue> clues;    // that vary within someone
@@ -42,6 +48,8 @@ public:
     bool tells_reward(const Clue& clue) const;
     // Whether it changes when the choice does and hardly otherwise, as accuracy would.
     bool follows_choice(const Clue& clue, double hardly = 0.25) const;
+    // Whether it tells if the choice was that of the draw before.
+    bool tells_switch(const Clue& clue) const;
     // Whether some game returns to one of its values.
     bool comes_back(const Clue& clue) const;
 
@@ -50,7 +58,6 @@ private:
     Clue clue_from(const Column& cells, const RowList& rows);
 
     std::map<std::string, int> label_of_;
-    Sample rewards_;  // as written
 };
 
 std::string names_text(const Clues& clues, std::string_view separator);

@@ -47,7 +47,9 @@ struct Family {
             fresh +=
                 std::ranges::find_first_of(games[at]->chosen, games[at - 1]->chosen) == games[at]->chosen.end() ? 1 : 0;
         }
-        const bool never_more = games.size() >= 4 && 5 * full >= 3 * games.size() && draws >= 4 * widest * games.size();
+        const bool mostly_full = labels.size() > widest + 1 ? 5 * full >= 3 * games.size()
+                                                            : games.size() >= 6 && 10 * full >= 9 * games.size();
+        const bool never_more = games.size() >= 4 && mostly_full && draws >= 4 * widest * games.size();
         return never_more || (later >= 4 && 10 * fresh >= 9 * later);
     }
 };

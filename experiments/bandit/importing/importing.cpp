@@ -1,6 +1,7 @@
 #include "experiments/bandit/importing/importing.hpp"
 
 #include "engine/importing/assigning.hpp"
+#include "experiments/bandit/importing/rivals.hpp"
 #include "experiments/bandit/importing/steps.hpp"
 
 namespace stakes::bandit {
@@ -14,6 +15,24 @@ void check_optimal(const Import& import) {
               "{}: optimal is {}, but must be 1 if the choice was optimal and 0 if not.", import.place(row),
               optimal->text(row));
     }
+}
+
+// In an order by which each doubt can be judged once those before it are settled.
+void weigh_evidence(const Import& import, const Games& games) {
+    const Evidence evidence(import);
+    doubt_plain_signs(import, evidence);
+    refuse_too_many_decks(import, games);
+    Rivals rivals(import, evidence);
+    try_sets(rivals);
+    rivals.doubt_if_any();
+    doubt_stray_choices(import, games);
+    doubt_stray_rewards(import);
+    try_positions(rivals);
+    rivals.doubt_if_any();
+    try_other_choices(rivals);
+    try_other_rewards(rivals);
+    try_other_games(rivals);
+    rivals.doubt_if_any();
 }
 
 }  // namespace
@@ -49,6 +68,12 @@ Options file_flags() {
             {.name = rare_flag, .help = "A reward that is real, though it is rare and far from the rest"},
             {.name = positions_flag,
              .help = "A,B: the choice is a key or a side, and A took the first option, B the second"},
+            {.name = opening_flag,
+             .help = "How many draws were forced at the start of each game, if no column marks them",
+             .min = 0,
+             .max = 1e6,
+             .count = 1,
+             .whole = true},
             {.name = decks_flag,
              .help = "How many decks there were, if some are rare or never chosen",
              .min = 1,
@@ -69,13 +94,7 @@ void adopt_trials(Import& import) {
     const Games games = settle_decks(import);
     doubt_running_total(import);
     // An export holds what Stakes recorded, and its other columns are known.
-    if (!import.from_stakes()) {
-        const Evidence evidence(import);
-        doubt_plain_signs(import, evidence);
-        doubt_stray_choices(import, games);
-        doubt_stray_rewards(import);
-        doubt_better_readings(import, evidence);
-    }
+    import.from_stakes() ? refuse_too_many_decks(import, games) : weigh_evidence(import, games);
     check_optimal(import);
     describe_decks(import, games);
     settle_contexts(import, games);

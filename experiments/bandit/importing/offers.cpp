@@ -36,15 +36,15 @@ void name_the_unchosen(Names& decks, std::size_t count) {
     for (int number = 1; decks.size() < count; ++number) decks.push_back(fmt::format("(unchosen {})", number));
 }
 
-// One column says which of two decks is in the first place.
-void add_second_place(Import& import, const Column& first) {
-    if (first.levels().size() != 2)
-        refuse("{}: one column of options must hold just the two decks that change places, but it has {}",
-               import.first_file(), some_of(first.levels()));
-    const std::array<Names, 2> orders{Names{first.levels()[0], first.levels()[1]},
-                                      Names{first.levels()[1], first.levels()[0]}};
+void spell_out_layouts(Import& import, const Column& column, std::size_t places) {
+    const std::vector<Names> layouts = layouts_named(column.levels(), places);
+    if (layouts.empty())
+        refuse(
+            "{}: with --positions, one column of options must name the deck in each place, as AB or fox-owl does, or "
+            "hold just two decks. It has {}.",
+            import.first_file(), some_of(column.levels()));
     put_options(import.data.trials,
-                [&](std::size_t row) { return first.empty(row) ? nullptr : &orders.at(first.level(row)); });
+                [&](std::size_t row) { return column.empty(row) ? nullptr : &layouts[column.level(row)]; });
 }
 
 // One column names sets of decks, such as AB and CD. A set holds what anyone chose from it.
@@ -143,6 +143,27 @@ Names from_left_to_right(Names positions) {
     return positions;
 }
 
+std::vector<Names> layouts_named(const Names& texts, std::size_t places) {
+    if (texts.size() == 2 && places == 2) {
+        const bool mirrored = std::ranges::is_permutation(texts[0], texts[1]) && texts[0].size() > 1;
+        if (!mirrored) return {{texts[0], texts[1]}, {texts[1], texts[0]}};
+    }
+    std::vector<Names> layouts;
+    for (std::string text : texts) {
+        std::ranges::replace_if(
+            text, [](char letter) { return std::string_view("-_/,;|").find(letter) != std::string_view::npos; }, ' ');
+        Names& decks = layouts.emplace_back(split(text, ' '));
+        std::erase(decks, "");
+        if (decks.size() == 1 && text.size() == places &&
+            std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; })) {
+            decks.clear();
+            for (const char letter : text) decks.emplace_back(1, letter);
+        }
+        if (std::set(decks.begin(), decks.end()).size() != places || decks.size() != places) return {};
+    }
+    return layouts;
+}
+
 void settle_options(Import& import) {
     const Names flags = import.reading().words(positions_flag);
     const Names positions = flags.empty() ? Names() : split(flags.back(), ',');
@@ -156,8 +177,10 @@ void settle_options(Import& import) {
         doubt({{"To ignore the outcomes", {column_flag("outcomes", "")}}},
               "{}: there is a column {}, but none for its option.", import.first_file(), alone->outcome->name);
     if (places.size() == 1) {
+        if (import.source->of(places[0].option->name) == import.source->of("choice"))
+            refuse("--column options: the choice cannot be its own only option");
         const Column only = *places[0].option;
-        positions.empty() ? spell_out_sets(import, only) : add_second_place(import, only);
+        positions.empty() ? spell_out_sets(import, only) : spell_out_layouts(import, only, positions.size());
     }
     if (!positions.empty()) take_by_position(import, positions);
     spell_options_as_choices(import);

@@ -1,67 +1,11 @@
 #include <algorithm>
 
 #include "engine/importing/splitting.hpp"
+#include "experiments/bandit/importing/rivals.hpp"
 #include "experiments/bandit/importing/steps.hpp"
 
 namespace stakes::bandit {
 namespace {
-
-bool says_forced(const std::string& text) {
-    const std::string word = bare(text);
-    return word.starts_with("force") || word.starts_with("instructed") ||
-           is_among(word, "imposed computer guided fixed");
-}
-
-bool says_free(const std::string& text) {
-    return bare(text).starts_with("free") || is_among(bare(text), "self voluntary");
-}
-
-// By its words, or by its name.
-std::set<int> forced_labels(const Clue& clue) {
-    const auto any_value = [&](bool (*says)(const std::string&)) {
-        return std::ranges::any_of(clue.texts, [&](const auto& entry) { return says(entry.second); });
-    };
-    const bool by_forced =
-        any_value(says_forced) && (any_value(says_free) || !std::ranges::any_of(clue.texts, [](const auto& entry) {
-                                       return is_among(bare(entry.second), "computer fixed");
-                                   }));
-    const bool by_free = any_value(says_free);
-    std::set<int> forced;
-    for (const auto& [label, text] : clue.texts) {
-        const bool is_forced = by_forced ? says_forced(text)
-                               : by_free ? !says_free(text)
-                               : clue.has_word("forced force instructed imposed isforced")
-                                   ? yes_or_no(text) != 0
-                                   : clue.has_word("free isfree freechoice") && yes_or_no(text) == 0;
-        if (is_forced) forced.insert(label);
-    }
-    return forced;
-}
-
-// As the deck that had to be taken would: it is blank on most rows, and the choice on all the others.
-bool dictates_choice(const Clue& clue, const Evidence& evidence) {
-    for (std::size_t at = 0; at < clue.labels.size(); ++at) {
-        if (clue.labels[at] >= 0 && clue.labels[at] != evidence.choice.labels[at]) return false;
-    }
-    return clue.filled < 0.9 && clue.texts.size() > 1 && !evidence.tells_reward(clue);
-}
-
-void doubt_forced_trials(const Import& import, const Evidence& evidence) {
-    for (const Clue& clue :
-         import.source->of("forced") == nullptr ? std::span(evidence.clues) : std::span<const Clue>()) {
-        if (clue.texts.size() > 16) continue;
-        std::set<int> forced = forced_labels(clue);
-        for (const auto& [label, text] : clue.texts) {
-            if (dictates_choice(clue, evidence)) forced.insert(label);
-        }
-        const auto is_forced = [&](int label) { return forced.contains(label); };
-        const auto first = std::ranges::find_if(clue.labels, is_forced);
-        if (first == clue.labels.end() || std::ranges::all_of(clue.labels, is_forced)) continue;
-        doubt({forced_fix(clue, forced), harmless({&clue})},
-              "{}: column {} seems to mark trials with no free choice, which would be scored as choices.",
-              import.place(evidence.draws[first - clue.labels.begin()].row), clue.name());
-    }
-}
 
 // A code for a miss, which is in none of the columns, says nothing against them.
 bool holds_every_choice(const Clues& set, const Evidence& evidence) {
@@ -78,9 +22,17 @@ bool holds_every_choice(const Clues& set, const Evidence& evidence) {
     return 4 * held >= 3 * evidence.draws.size() && 200 * lacking <= held;
 }
 
+// A column may name one deck that was not chosen though all were on offer.
+bool is_any_other_deck(const Clue& clue, const Evidence& evidence) {
+    std::vector<Draw> draws = evidence.draws;
+    for (std::size_t at = 0; at < draws.size(); ++at) draws[at].offered = {draws[at].chosen, clue.labels[at]};
+    return support_for(draws).choices - support_for(evidence.draws).choices < clear_loss;
+}
+
 void doubt_options(const Import& import, const Evidence& evidence) {
     for (const Clues& set : evidence.options.empty() ? evidence.option_sets() : std::vector<Clues>()) {
-        if (!holds_every_choice(set, evidence)) continue;
+        if (!holds_every_choice(set, evidence) || (set[0] == &evidence.choice && is_any_other_deck(*set[1], evidence)))
+            continue;
         for (std::size_t at = 0; at < evidence.draws.size(); ++at) {
             const auto offered = std::ranges::count_if(set, [&](const Clue* clue) { return clue->labels[at] >= 0; });
             if (offered == 0 || offered >= evidence.draws[at].decks) continue;
@@ -89,6 +41,55 @@ void doubt_options(const Import& import, const Evidence& evidence) {
                   "time.",
                   import.place(evidence.draws[at].row), names_text(set, " and "), evidence.draws[at].decks);
         }
+    }
+}
+
+// Whether it is 1 whenever that deck is chosen, and either 0 or 1 when it is not.
+bool says_if_offered(const Clue& clue, int deck, const Evidence& evidence) {
+    const Sample marks = clue.texts.size() <= 2 ? clue.amounts() : Sample();
+    std::array<std::size_t, 2> otherwise{};
+    for (std::size_t at = 0; at < marks.size(); ++at) {
+        if (marks[at] != 1 && (marks[at] != 0 || evidence.choice.labels[at] == deck)) return false;
+        if (evidence.choice.labels[at] != deck) ++otherwise.at(marks[at] == 1 ? 1 : 0);
+    }
+    return 20 * std::ranges::min(otherwise) > marks.size();
+}
+
+void doubt_marks_of_offer(const Import& import, const Evidence& evidence) {
+    Clues marks;
+    Fix fix{"If they say which decks were on offer"};
+    for (const auto& [deck, name] : evidence.choice.texts) {
+        const auto found = std::ranges::find_if(evidence.clues, [&, own = deck](const Clue& clue) {
+            return std::ranges::count(marks, &clue) == 0 && says_if_offered(clue, own, evidence);
+        });
+        if (found == evidence.clues.end()) return;
+        marks.push_back(&*found);
+        fix.flags.push_back(recode_flag(found->name(), {"1=" + name, "0="}));
+    }
+    fix.flags.push_back(column_flag("options", names_text(marks, ",")));
+    doubt({fix, harmless(marks)}, "{}: no deck is ever chosen where its column among {} is 0.", import.first_file(),
+          names_text(marks, ", "));
+}
+
+// As where a log has a row for the choice and another for its feedback, each with both.
+void doubt_repeated_trials(const Import& import, const Evidence& evidence) {
+    for (const Clue& clue : evidence.clues) {
+        if (clue.change_rate < 0.95 || clue.texts.size() < 2 || clue.texts.size() > 6 || clue.labels[0] < 0) continue;
+        std::array<Sample, 2> repeats;  // on the rows of the first value, and on the others
+        for (std::size_t at = 1; at < clue.labels.size(); ++at) {
+            const bool is_same = evidence.choice.labels[at] == evidence.choice.labels[at - 1] &&
+                                 !(std::abs(evidence.rewards[at] - evidence.rewards[at - 1]) > 0);
+            repeats.at(clue.labels[at] == clue.labels[0] ? 0 : 1).push_back(is_same ? 1 : 0);
+        }
+        if (repeats[0].size() < 20 || mean(repeats[0]) > 0.85 || mean(repeats[1]) < 0.99) continue;
+        const auto rewarded =
+            std::ranges::find_if(evidence.rewards, [](double reward) { return !std::isnan(reward); }) -
+            evidence.rewards.begin();
+        const std::string& kind =
+            clue.texts.at(std::max(clue.labels.at(rewarded % std::ssize(clue.labels)), clue.texts.begin()->first));
+        doubt({{"To fit each once", {{"--where", {clue.name() + '=' + kind}}}}, harmless({&clue})},
+              "{}: each trial seems to have a row for every {}, with the same choice and reward.",
+              import.place(evidence.draws[1].row), clue.name());
     }
 }
 
@@ -160,25 +161,38 @@ void doubt_new_decks(const Import& import, const Evidence& evidence) {
 }
 
 // By its name, or by amounts that the deck sets and that come only now and then.
-bool holds_losses(const Clue& clue, const Evidence& evidence) {
+bool holds_losses(const Clue& clue, const Sample& all, const Evidence& evidence) {
     std::map<int, Sample> by_deck;
     Sample amounts;
-    for (std::size_t at = 0; at < clue.labels.size(); ++at) {
-        const auto amount = clue.labels[at] < 0 ? 0 : to_number(canonical(clue.texts.at(clue.labels[at])));
-        if (!amount) return false;
-        if (*amount != 0) by_deck[evidence.choice.labels[at]].push_back(amounts.emplace_back(*amount));
+    std::size_t as_reward = 0;
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        if (all[at] == 0) continue;
+        by_deck[evidence.choice.labels[at]].push_back(amounts.emplace_back(all[at]));
+        as_reward += all[at] == evidence.rewards[at] ? 1 : 0;
     }
     if (amounts.size() < 3 || quantile(amounts, 0) * quantile(amounts, 1) < 0 || evidence.tells_reward(clue))
         return false;
-    if (clue.has_word("total cumulative cum sum prob probability p count")) return false;
-    if (clue.has_word("loss losses lost lose penalty penalties punishment punish fine cost") && clue.change_rate > 0.05)
+    if (clue.has_word("total cumulative cum sum prob probability p count streak")) return false;
+    if (clue.has_word(
+            "loss losses lost lose penalty penalties punishment punish fine fee cost deduction deducted debit") &&
+        clue.change_rate > 0.05)
         return true;
     std::vector<Sample> groups;
     for (auto& [deck, own] : by_deck) groups.push_back(std::move(own));
     const bool now_and_then =
-        4 * amounts.size() < 3 * clue.labels.size() && clue.change_rate > 0.1 && !evidence.follows_choice(clue);
-    return now_and_then && amounts.size() >= 20 && groups.size() > 1 && !(anova(groups, false).eta_squared < 0.6) &&
-           clue.texts.size() > 2;
+        4 * amounts.size() < 3 * all.size() && clue.change_rate > 0.1 && !evidence.follows_choice(clue);
+    return now_and_then && amounts.size() >= 20 && 2 * as_reward < amounts.size() && groups.size() > 1 &&
+           clue.texts.size() > 2 && !clue.has_word(words_for_cards) && !(anova(groups, false).eta_squared < 0.6);
+}
+
+// It is the reward on many rows, and less on all the others.
+bool holds_net_rewards(const Sample& amounts, const Evidence& evidence) {
+    std::size_t equal = 0;
+    for (std::size_t at = 0; at < amounts.size(); ++at) {
+        if (amounts[at] > evidence.rewards[at]) return false;
+        equal += amounts[at] == evidence.rewards[at] && amounts[at] > 0 ? 1 : 0;
+    }
+    return 4 * equal > amounts.size() && quantile(amounts, 0) < 0;
 }
 
 void doubt_losses(const Import& import, const Evidence& evidence) {
@@ -187,9 +201,14 @@ void doubt_losses(const Import& import, const Evidence& evidence) {
     if (std::ranges::any_of(evidence.draws, [&](const Draw& draw) { return reward.number(draw.row) < 0; })) return;
     const std::string gains = import.source->header_of(import.source->of("reward") != nullptr ? "reward" : "gain");
     for (const Clue& clue : evidence.clues) {
-        if (holds_losses(clue, evidence))
+        const Sample amounts = clue.amounts();
+        if (holds_losses(clue, amounts, evidence))
             doubt({{"If it does", {column_flag("gain", gains), column_flag("loss", clue.name())}}, harmless({&clue})},
                   "{}: {} is never negative, and column {} seems to hold losses that it leaves out.",
+                  import.first_file(), gains, clue.name());
+        if (holds_net_rewards(amounts, evidence) && !evidence.tells_reward(clue))
+            doubt({{"If it does", {column_flag("reward", clue.name())}}, harmless({&clue})},
+                  "{}: {} is never negative, and column {} seems to hold what is left of it after losses.",
                   import.first_file(), gains, clue.name());
     }
 }
@@ -198,9 +217,11 @@ void doubt_losses(const Import& import, const Evidence& evidence) {
 
 void doubt_plain_signs(const Import& import, const Evidence& evidence) {
     if (evidence.draws.empty()) return;
+    doubt_repeated_trials(import, evidence);
     doubt_losses(import, evidence);
     doubt_forced_trials(import, evidence);
     doubt_options(import, evidence);
+    if (evidence.options.empty() && evidence.choice.texts.size() > 2) doubt_marks_of_offer(import, evidence);
     doubt_new_decks(import, evidence);
 }
 

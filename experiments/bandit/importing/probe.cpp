@@ -28,9 +28,10 @@ public:
         auto chosen = std::ranges::find(decks, draw.chosen, &Deck::label);
         if (chosen == decks.end()) chosen = decks.insert(decks.end(), {draw.chosen});
         if (draw.scored) score(draw, decks, *chosen);
+        rewards_.push_back(draw.reward);
         for (std::size_t rate = 0; rate < probe_rates.size() && !std::isnan(draw.reward); ++rate) {
             double& value = chosen->values[rate];
-            rewards_[rate] += (draw.reward * draw.reward - (draw.reward - value) * (draw.reward - value)) / 2;
+            errors_[rate] += (draw.reward - value) * (draw.reward - value);
             value += probe_rates[rate] * (draw.reward - value);
             double weight = std::exp(least_sharpness * value);
             for (std::size_t at = 0; at < sharpnesses; ++at, weight *= weight)
@@ -41,7 +42,13 @@ public:
     Support support() const {
         Settings logs = logs_;
         for (std::size_t at = 0; at < logs.size(); ++at) logs[at] += std::log(odds_[at]);
-        return {log_mean_with_zero(logs), log_mean_with_zero(rewards_)};
+        const double usual = mean(rewards_);
+        double plain_error = 0;
+        for (const double reward : rewards_)
+            plain_error += std::isnan(reward) ? 0 : (reward - usual) * (reward - usual);
+        auto gains = errors_;
+        for (double& each : gains) each = (plain_error - each) / 2;
+        return {log_mean_with_zero(logs), log_mean_with_zero(gains)};
     }
 
 private:
@@ -74,11 +81,24 @@ private:
     std::map<int, std::vector<Deck>> met_;  // by context
     Settings odds_ = ones;                  // against chance, since they were last moved to `logs_`
     Settings logs_{};
-    std::array<double, probe_rates.size()> rewards_{};
+    std::array<double, probe_rates.size()> errors_{};  // squared, in predicting the rewards
+    Sample rewards_;
     int scored_ = 0;
 };
 
 }  // namespace
+
+void give_rewards(std::vector<Draw>& draws, const Sample& rewards) {
+    constexpr double tail = 0.05;  // so that a rare large loss does not set the range
+    for (std::size_t from = 0, to = 0; from < draws.size(); from = to) {
+        Sample own;
+        while (to < draws.size() && draws[to].person == draws[from].person) own.push_back(rewards[to++]);
+        const double middle = (quantile(own, tail) + quantile(own, 1 - tail)) / 2;
+        const double spread = summarise(own).sd;
+        for (std::size_t at = from; at < to; ++at)
+            draws[at].reward = spread > 0 ? std::clamp((rewards[at] - middle) / spread, -4.0, 4.0) : missing;
+    }
+}
 
 Support support_for(const std::vector<Draw>& draws) {
     Support all;

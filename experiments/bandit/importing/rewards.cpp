@@ -99,7 +99,7 @@ void join_feedback_rows(Import& import) {
     const Column& choice = trials["choice"];
     const Column& reward = trials["reward"];
     for (std::size_t row = 0; row < choice.size(); ++row) {
-        if (!choice.empty(row) && !reward.empty(row)) return doubt_single_reward(import);
+        if (!choice.empty(row) && std::abs(reward.number(row)) > 0) return doubt_single_reward(import);
     }
     RowList sources = first_rows(choice.size());
     bool any = false;
@@ -109,6 +109,7 @@ void join_feedback_rows(Import& import) {
             if (!choice.empty(row)) waiting = row;
             if (reward.empty(row) || !waiting) continue;
             sources[*waiting] = row;
+            if (reward.number(row) == 0) continue;  // which a log may write on all its other rows
             waiting.reset();
             any = true;
         }
@@ -118,7 +119,7 @@ void join_feedback_rows(Import& import) {
         if (column.name == "reward" || column.name == "gain" || column.name.starts_with("outcome_"))
             column = column.picked(sources);
     }
-    import.notes.emplace_back("No row has both a choice and a reward, so each choice has the next reward after it.");
+    import.notes.emplace_back("No row of a choice earns anything, so each choice has the next reward after it.");
 }
 
 // A column called points is as often the score so far as the card.

@@ -11,6 +11,7 @@ constexpr int most_decks = 256;  // in one game
 constexpr const char* range_flag = "--reward-range";
 constexpr const char* rare_flag = "--rare-reward";
 constexpr const char* positions_flag = "--positions";
+constexpr const char* opening_flag = "--forced-draws";
 constexpr const char* decks_flag = "--decks";
 
 // rewards.cpp
@@ -27,16 +28,23 @@ void settle_ranges(Import& import);
 
 // choices.cpp: responses that are no free choice of a deck.
 void doubt_other_records(const Import& import);
-// Afterwards `forced` holds 0 and 1.
-void settle_forced(Import& import);
+
 void doubt_coded_misses(const Import& import);
 void doubt_stray_choices(const Import& import, const Games& games);
+
+// forced.cpp
+// Afterwards `forced` holds 0 and 1, and those trials have no response time.
+void settle_forced(Import& import);
+void doubt_forced_trials(const Import& import, const Evidence& evidence);
 
 // offers.cpp
 // Afterwards the choice is one of its trial's options, if columns name those, and is spelt as they are.
 void settle_options(Import& import);
 // From left to right, as far as the names of keys and sides tell.
 Names from_left_to_right(Names positions);
+// The decks in each of that many places, for texts such as AB or fox-owl. Two texts that do not split stand for the
+// first place's deck. Empty if they are neither.
+std::vector<Names> layouts_named(const Names& texts, std::size_t places);
 // Afterwards each context's decks are options of their own.
 void settle_contexts(Import& import, const Games& games);
 
@@ -44,12 +52,10 @@ void settle_contexts(Import& import, const Games& games);
 bool decks_are_stated(const Import& import);
 // Fills `decks` with each game's number of them.
 Games settle_decks(Import& import);
+void refuse_too_many_decks(const Import& import, const Games& games);
 void describe_decks(Import& import, const Games& games);
 
 // plain_signs.cpp: unused columns that can mean only one thing.
 void doubt_plain_signs(const Import& import, const Evidence& evidence);
-
-// better_readings.cpp: unused columns by which the choices make far more sense.
-void doubt_better_readings(const Import& import, const Evidence& evidence);
 
 }  // namespace stakes::bandit
