@@ -169,8 +169,7 @@ std::string checks_sentence(std::span<const Quality> people, const ExclusionRule
         }
     }
     return (ran.empty() ? "" : fmt::format(" Checked: {}.", join(ran, "; "))) +
-           (not_run.empty() ? ""
-                            : fmt::format(" Not run, since these data do not record them: {}.", join(not_run, "; ")));
+           (not_run.empty() ? "" : fmt::format(" Not run, for lack of data: {}.", join(not_run, "; ")));
 }
 
 }  // namespace stakes

@@ -16,10 +16,12 @@ std::vector<const Experiment*> readers_of_tables(const Lab& lab) {
 }
 
 // A report is passed on, so it names files without their folders.
-std::string flags_sentence(Reading reading) {
+std::string reading_paragraph(const Names& notes, std::span<const Path> files, Reading reading) {
+    std::string text = join(notes, " ");
+    for (const Path& file : files) text = replace_all(std::move(text), file.string(), file.filename().string());
     move_paths(reading, [](const Path& path) { return path.filename(); });
     const Flags flags = reading.flags();
-    return flags.empty() ? "No flags were needed." : fmt::format("The flags were: {}", as_typed(flag_words(flags)));
+    return text + (flags.empty() ? " No flags were needed." : " The flags were: " + as_typed(flag_words(flags)));
 }
 
 Names who_breaks(const Dataset& data, const ExclusionRules& rules) {
@@ -58,7 +60,7 @@ Selection select_files(const Lab& lab, std::span<const Path> files, const Readin
         const Dataset& data = imported.data;
         if (const std::string kind = kind_of_sessions(data); !kind.empty()) selection.kind = kind;
         imported.notes.push_back(response_times_sentence(data, selection.rules));
-        selection.readings[data.task] = join(imported.notes, " ") + ' ' + flags_sentence(reading);
+        selection.readings[data.task] = reading_paragraph(imported.notes, files, reading);
         add_missing(selection.remarks, imported.notes);
         add_missing(selection.remarks, imported.remarks);
         if (const Names names = who_breaks(data, selection.rules); !names.empty())

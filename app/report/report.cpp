@@ -40,8 +40,7 @@ ExclusionRules applicable_rules(const Dataset& data, ExclusionRules rules, Names
     for (const QualityRule& each : quality_rules(rules)) {
         const auto is_unknown = [&](const Quality& person) { return std::isnan(person.*each.measure); };
         if (!(rules.*each.most) || !std::ranges::all_of(people, is_unknown)) continue;
-        headlines.push_back(
-            fmt::format("The declared rule on {} was not run, since these data do not record them.", each.what));
+        headlines.push_back(fmt::format("The declared rule on {} was not run, for lack of data.", each.what));
         (rules.*each.most).reset();
     }
     return rules;

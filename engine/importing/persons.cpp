@@ -18,7 +18,7 @@ int visit_of(const Source& source, const Cells& visits, std::size_t row) {
     return visit.integer();
 }
 
-void refuse_two_spellings(const Source& source, const std::vector<RowList>& people) {
+void doubt_two_spellings(const Source& source, const std::vector<RowList>& people) {
     std::map<std::string, std::string> spellings;
     for (const RowList& rows : people) {
         const std::string id = source.of("participant")->text(rows[0]);
@@ -28,6 +28,29 @@ void refuse_two_spellings(const Source& source, const std::vector<RowList>& peop
                   {recode_flag(source.header_of("participant"), {id + '=' + known->second})}}},
                 R"({}: the IDs "{}" and "{}" differ only in case or spaces. If they are two people, give them different ones.)",
                 source.place(rows[0]), known->second, id);
+        }
+    }
+}
+
+// An ID of one trial that lies within another's trials, or that numbers on with them, is a slip of the keys.
+void doubt_stray_ids(const Source& source, const std::vector<RowList>& people) {
+    constexpr std::size_t least_trials = 10;
+    const Column& ids = *source.of("participant");
+    const Cells& trial = source.cells("trial");
+    std::vector<std::size_t> sizes(ids.levels().size());
+    for (const RowList& rows : people) sizes[ids.level(rows[0])] = rows.size();
+    for (const RowList& rows : people) {
+        const std::size_t row = rows[0];
+        for (const int step : rows.size() == 1 ? std::vector{-1, 1} : std::vector<int>()) {
+            const std::size_t beside = row + step;
+            const std::size_t opposite = row - step;
+            if (beside >= source.rows() || ids.empty(beside) || sizes[ids.level(beside)] < least_trials) continue;
+            const bool is_within = opposite < source.rows() && ids.level(opposite) == ids.level(beside);
+            if (!is_within && trial[beside].number() != trial[row].number() + step) continue;
+            doubt({{"If it is a slip", {recode_flag(ids.name, {ids.text(row) + '=' + ids.text(beside)})}},
+                   {"If it is someone else", {column_flag("participant", ids.name)}}},
+                  "{}: the ID {} has one trial, which seems to be one of {}'s.", source.place(row), ids.text(row),
+                  ids.text(beside));
         }
     }
 }
@@ -61,7 +84,8 @@ std::vector<RowList> rows_by_id(const Source& source) {
         doubt(fixes, "{}: column {} differs on every row, so it names no participants.", source.files[0].name,
               ids.name);
     }
-    refuse_two_spellings(source, people);
+    doubt_two_spellings(source, people);
+    if (from_column && !source.reading->names("participant")) doubt_stray_ids(source, people);
     return people;
 }
 

@@ -54,7 +54,7 @@ TEST_CASE("response times are read in either unit, and a check that could not ru
     for (const auto& [column, per_ms] : {std::pair{"zeit", 1.0}, {"rt", 0.2}, {"rt_ms", 0.001}}) {
         const std::string page = report_of(
             scratch, {scratch.write("t.csv", timed_table(column, per_ms)), "--set", "exclude.most_fast_share=0.3"});
-        CHECK_HAS(page, "Not run, since these data do not record them: answers under 150 ms;");
+        CHECK_HAS(page, "Not run, for lack of data: answers under 150 ms;");
         CHECK_HAS(page, "The declared rule on answers under 150 ms was not run");
         CHECK_FALSE(has(page, "exclude nobody"));
     }

@@ -150,7 +150,7 @@ TEST_CASE("the console imports a table, offers its fix, takes a role from a list
     screen.click(443, 570);  // Read
     REQUIRE(console.shows(209, 200, 218, warning));
     screen.click(820, 576);  // the condition's list
-    screen.click(820, 638);  // its first column
+    screen.click(820, 427);  // its first column
     sleep_ms(500);
     REQUIRE(console.shows(209, 200, 218, warning));
     REQUIRE(console.click_until(250, 239, [&] { return console.has_colour(212, 330, 420, accent); }));  // the first fix

@@ -67,6 +67,11 @@ std::vector<LabLayout> troubled_rewards() {
          iowa,
          {ids(), choices(), gains, {"strafe", [](Trial t) { return t.loss; }}},
          {role("gain=points"), role("loss=strafe")}},
+        {"gains beside the net", iowa, {ids(), choices(), gains, rewards("netto")}, {role("reward=netto")}},
+        {"accuracy beside the reward",
+         {.trials = 100, .cards = Cards::points},
+         {ids(), choices(), {"outcome", [](Trial t) { return t.deck() == 0; }}, rewards("coins")},
+         {role("reward=coins")}},
         {"rewards as words",
          {},
          {ids(), choices(), {"feedback", [](Trial t) { return t.gain > 0 ? "Correct" : "wrong"; }}},
@@ -91,6 +96,9 @@ std::vector<LabLayout> troubled_choices() {
                         }};
     const auto picture = [](const std::string& name, int place) {
         return LabColumn{name, [=](Trial t) { return "img/" + animal(t.offered[place]) + ".png"; }};
+    };
+    const auto has = [](const std::string& name, int deck) {
+        return LabColumn{name, [=](Trial t) { return std::ranges::count(t.offered, deck); }};
     };
     const auto number = [](const std::string& name, int place) {
         return LabColumn{name, [=](Trial t) { return t.offered[place] + 1; }};
@@ -133,6 +141,29 @@ std::vector<LabLayout> troubled_choices() {
          {ids(), animals(), {"other", [](Trial t) { return animal(t.offered[1 - t.place]); }}, rewards()},
          {role("options=choice,other")}},
         {"two of four, as a set", two_of_four, {ids(), set, animals(), rewards()}, {role("options=shown")}},
+        {"two of four, by key and layout",
+         two_of_four,
+         {ids(),
+          {"type", [](Trial t) { return 11 + 10 * t.offered[0] + t.offered[1]; }},
+          keys("choice", {"1", "0"}),
+          rewards()},
+         {role("options=type"), positions("1,0")}},
+        {"two of four, marked",
+         two_of_four,
+         with({has("has1", 0), has("has2", 1), has("has3", 2), has("has4", 3)}),
+         {{"--recode", {"has1:0="}},
+          {"--recode", {"has2:0=,1=2"}},
+          {"--recode", {"has3:0=,1=3"}},
+          {"--recode", {"has4:0=,1=4"}},
+          role("options=has1,has2,has3,has4")}},
+        {"forced, as a count",
+         horizon,
+         with({games("game"), {"nForced", [](Trial) { return 4; }}}),
+         {{"--forced-draws", {"4"}}}},
+        {"forced, as 2 and 1",
+         horizon,
+         with({games("game"), {"forced", [](Trial t) { return t.forced ? 2 : 1; }}}),
+         {{"--recode", {"forced:2=1,1=0"}}}},
         {"pairs coded alike", pairs, with({{"cue", [](Trial t) { return animal(t.pair); }}}), {role("context=cue")}},
         {"pairs under any name",
          pairs,
@@ -218,6 +249,13 @@ std::vector<LabLayout> troubled_people_and_games() {
         {"an ID written once",
          {},
          {{"subject", [](Trial t) { return t.trial == 0 ? Value(t.person) : Value(); }}, choices(), rewards()}},
+        {"a mistyped ID",
+         {},
+         {{"subject", [](Trial t) { return t.person == 2 && t.trial == 0 ? 22 : t.person; }},
+          numbers(),
+          choices(),
+          rewards()},
+         {{"--recode", {"subject:22=2"}}}},
         {"people under a telling name", {}, {ids("Subnum"), choices(), rewards()}, {role("participant=Subnum")}},
         {"people under any name", {}, {ids("kod"), choices(), rewards()}, {role("participant=kod")}},
         {"people under any name, numbered",
