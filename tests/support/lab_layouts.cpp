@@ -251,11 +251,11 @@ std::vector<LabLayout> troubled_people_and_games() {
          {{"subject", [](Trial t) { return t.trial == 0 ? Value(t.person) : Value(); }}, choices(), rewards()}},
         {"a mistyped ID",
          {},
-         {{"subject", [](Trial t) { return t.person == 2 && t.trial == 0 ? 22 : t.person; }},
+         {{"subject", [](Trial t) { return t.person == 2 && t.trial == 0 ? 2222 : t.person; }},
           numbers(),
           choices(),
           rewards()},
-         {{"--recode", {"subject:22=2"}}}},
+         {{"--recode", {"subject:2222=2"}}}},
         {"people under a telling name", {}, {ids("Subnum"), choices(), rewards()}, {role("participant=Subnum")}},
         {"people under any name", {}, {ids("kod"), choices(), rewards()}, {role("participant=kod")}},
         {"people under any name, numbered",
@@ -322,6 +322,7 @@ std::vector<LabLayout> harmless_layouts() {
         {"card_1", [](Trial t) { return t.deck() == 0 ? t.reward() : t.noise % 2; }},
         {"iti", [](Trial t) { return 500 + 250 * (t.noise % 3); }},
         {"rt", [](Trial t) { return 300 + t.noise; }},
+        {"jitter", [](Trial t) { return t.noise % 97; }},
         {"confidence", [](Trial t) { return 1 + t.noise % 4 + (t.deck() == t.best ? 1 : 0); }},
         {"side", [](Trial t) { return t.place; }},
         {"age", [](Trial t) { return 20 + t.person % 4; }},
@@ -342,6 +343,9 @@ std::vector<LabLayout> harmless_layouts() {
             {"games with misses",
              {.games = 3, .trials = 40, .misses = 0.05},
              with({games("game"), extras[0], extras[3], extras[11]})},
+            {"nobody learns",
+             {.trials = 100, .reversal_every = 20, .keenness = 0},
+             with(LabColumns(extras.begin(), extras.end() - 2))},
             {"no trial numbers", {.trials = 80, .reversal_every = 20}, unnumbered}};
 }
 

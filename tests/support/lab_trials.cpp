@@ -58,7 +58,7 @@ void play_person(LabTrials& trials, const LabDesign& design, int person, Random&
     const auto [start, span] = std::array<std::pair<double, double>, 3>{{{0.5, 1}, {5.5, 7}, {0, 400}}}.at(
         static_cast<std::size_t>(design.cards));
     const double alpha = random.uniform(0.15, 0.6);
-    Values values(design, start, alpha, random.uniform(3, 7) / span);
+    Values values(design, start, alpha, design.keenness * random.uniform(3, 7) / span);
     std::vector<int> bests(design.pairs);
     LabTrial trial{person};
     for (int count = 0; count < design.games * design.trials; ++count) {

@@ -20,6 +20,7 @@ struct LabDesign {
     int reversal_every = 0;
     double misses = 0;
     Cards cards = Cards::coins;
+    double keenness = 1;  // 0 for people who choose at random
 };
 
 struct LabTrial {

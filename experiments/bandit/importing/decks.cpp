@@ -59,8 +59,8 @@ Games settle_decks(Import& import) {
     return games;
 }
 
-void refuse_too_many_decks(const Import& import, const Games& games) {
-    if (std::ranges::max(games.all, {}, &Game::decks).decks <= most_decks) return;
+void refuse_too_many_decks(const Import& import, std::size_t decks) {
+    if (decks <= most_decks) return;
     refuse(
         "{}: column {} has {} different values, and the limit is {} decks in a game. Name the right one with --column "
         "choice=NAME.",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "engine/analysis/dataset.hpp"
@@ -28,6 +29,7 @@ struct Games {
 
     // Fills each game's `decks` and `family`. Labels are below `labels`.
     void find_decks(int labels);
+    int most_decks() const { return std::ranges::max_element(all, {}, &Game::decks)->decks; }
 };
 
 // Of trials whose choices are text, by the columns `game` and `context`.

@@ -21,7 +21,7 @@ void check_optimal(const Import& import) {
 void weigh_evidence(const Import& import, const Games& games) {
     const Evidence evidence(import);
     doubt_plain_signs(import, evidence);
-    refuse_too_many_decks(import, games);
+    refuse_too_many_decks(import, games.most_decks());
     Rivals rivals(import, evidence);
     try_sets(rivals);
     rivals.doubt_if_any();
@@ -83,7 +83,10 @@ Options file_flags() {
 }
 
 void adopt_trials(Import& import) {
-    if (import.data.trials["choice"].levels().empty()) refuse("{}: no row has a choice", import.first_file());
+    const std::size_t labels = import.data.trials["choice"].levels().size();
+    if (labels == 0) refuse("{}: no row has a choice", import.first_file());
+    if (2 * labels > import.rows.size())
+        refuse_too_many_decks(import, labels);  // they hardly recur, so no games will explain them
     settle_gains(import);
     if (import.data.trials.find("reward") == nullptr) require_role(*import.source, "reward");
     join_feedback_rows(import);
@@ -94,7 +97,7 @@ void adopt_trials(Import& import) {
     const Games games = settle_decks(import);
     doubt_running_total(import);
     // An export holds what Stakes recorded, and its other columns are known.
-    import.from_stakes() ? refuse_too_many_decks(import, games) : weigh_evidence(import, games);
+    import.from_stakes() ? refuse_too_many_decks(import, games.most_decks()) : weigh_evidence(import, games);
     check_optimal(import);
     describe_decks(import, games);
     settle_contexts(import, games);

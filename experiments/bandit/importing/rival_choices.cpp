@@ -56,7 +56,9 @@ void try_columns_of_places(Rivals& rivals, const Clues& set) {
     const Positions best = best_positions(rivals, set);
     const double lead = rivals.lead_of(best.support);
     const bool named = set[0]->has_word(words_for_decks) && set[0]->change_rate > 0.2;
-    if (lead < (named ? clear_loss : rivals.least_lead()) && !replaces_choice(rivals, best.support)) return;
+    if (!(named && rivals.is_no_worse(best.support)) && lead < rivals.least_lead() &&
+        !replaces_choice(rivals, best.support))
+        return;
     rivals.add(lead,
                fmt::format("{} seems to be a key or a side, while the decks in {} change places",
                            rivals.evidence->choice.name(), names_text(set, " and ")),
@@ -94,7 +96,7 @@ void try_column_of_layouts(Rivals& rivals, const Clue& clue) {
     Names texts;
     for (const auto& [label, text] : clue.texts) texts.push_back(text);
     const std::vector<Names> layouts = layouts_named(texts, evidence.choice.texts.size());
-    if (layouts.empty() || !clue.is_shuffled()) return;
+    if (layouts.empty() || !clue.is_shuffled() || is_among(bare(clue.name()), words_for_accuracy)) return;
     std::map<std::string, int> decks;
     std::vector<Clue> places(layouts[0].size());
     Clues set;
@@ -119,9 +121,11 @@ void try_column_of_layouts(Rivals& rivals, const Clue& clue) {
 }
 
 void try_as_choice(Rivals& rivals, const Clue& clue) {
-    if (clue.change_rate < (clue.has_word(words_for_decks) ? 0.03 : 0.12) || clue.texts.size() > 64) return;
+    if (clue.change_rate < (clue.has_word(words_for_decks) ? 0.03 : 0.12) ||
+        (clue.texts.size() > 12 && !clue.has_word(words_for_decks)))
+        return;
     if (rivals.evidence->follows_choice(clue) || rivals.evidence->tells_switch(clue) ||
-        (clue.has_word(words_for_cards) && !clue.has_word("accuracy optimal")))
+        (clue.has_word(words_for_cards) && !clue.has_word(words_for_accuracy)))
         return;
     const Support support = rivals.support_if([&](Draw& draw, std::size_t at) { draw.chosen = clue.labels[at]; });
     const bool named = clue.has_word("chosen choice picked selected") &&

@@ -40,10 +40,11 @@ void try_as_sets(Rivals& rivals, const Clue& clue) {
     if (3 * narrowed < draws.size() || (!named && 10 * single > draws.size()) ||
         (!clue.amounts().empty() && clue.has_word("net gain gains win")))
         return;
-    const double lead = rivals.lead_of(rivals.support_if([&](Draw& draw, std::size_t at) {
+    const Support support = rivals.support_if([&](Draw& draw, std::size_t at) {
         draw.offered.assign(sets[clue.labels[at]].begin(), sets[clue.labels[at]].end());
-    }));
-    if (lead >= (named ? clear_loss : rivals.least_lead()))
+    });
+    const double lead = rivals.lead_of(support);
+    if (named ? rivals.is_no_worse(support) : lead >= rivals.least_lead())
         rivals.add(lead, fmt::format("each value of {} has only some of the choices", clue.name()), {set_fix(clue)},
                    {&clue});
 }
@@ -54,7 +55,8 @@ void try_as_context(Rivals& rivals, const Clue& clue) {
     constexpr double slavishly = 0.1;
     const Evidence& evidence = *rivals.evidence;
     if (rivals.import->reading().names("context") || !evidence.comes_back(clue)) return;
-    if (clue.has_word(words_for_cards) || clue.has_word("correct acc") || evidence.follows_choice(clue, never)) return;
+    if (clue.has_word(words_for_cards) || clue.has_word(words_for_accuracy) || evidence.follows_choice(clue, never))
+        return;
     const bool named = clue.has_word(words_for_sets);
     if (!named && (!clue.is_shuffled() || !is_balanced(clue) || evidence.follows_choice(clue, slavishly) ||
                    evidence.tells_switch(clue)))
@@ -63,9 +65,8 @@ void try_as_context(Rivals& rivals, const Clue& clue) {
         [&](Draw& draw, std::size_t at) { draw.context = draw.context * evidence.labels + clue.labels[at]; });
     const bool is_plain = named && clue.is_shuffled() && !evidence.follows_choice(clue) && evidence.options.empty();
     const double lead = rivals.lead_of(support);
-    if (lead < (is_plain ? clear_loss : rivals.least_lead()) ||
-        (!named && evidence.tells_reward(clue) && support.choices < 2 * rivals.present.choices))
-        return;
+    if (is_plain ? !rivals.is_no_worse(support) : lead < rivals.least_lead()) return;
+    if (!named && support.choices < 2 * rivals.present.choices && evidence.tells_reward(clue)) return;
     rivals.add(lead + (is_plain ? clear_lead / 2 : 0),
                fmt::format("people seem to have learnt about each value of {} separately", clue.name()),
                {{fmt::format("If each {} has decks of its own", clue.name()), {column_flag("context", clue.name())}}},

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <algorithm>
+
 #include "experiments/bandit/importing/evidence.hpp"
 
 namespace stakes::bandit {
 
 // In log likelihood.
 constexpr double clear_lead = 8;
-// Where a column's name already says what it is, only the opposite evidence clears it.
 constexpr double clear_loss = -2;
 
 // In the names of columns that hold what the decks pay.
 constexpr std::string_view words_for_cards =
     "prob probability p mean mu value ev reward payoff outcome points amount magnitude best optimal regret rank "
     "accuracy";
+
+constexpr std::string_view words_for_accuracy = "correct iscorrect acc accuracy optimal";
 
 // Other readings of the same trials, by which the probe makes more sense of them.
 class Rivals {
@@ -32,7 +35,10 @@ public:
         return support_for(draws);
     }
 
-    double lead_of(const Support& other) const { return other.choices - present.choices; }
+    // Where nobody learns, the reading that predicts least would otherwise lead.
+    double lead_of(const Support& other) const { return other.choices - std::max(0.0, present.choices); }
+    // Where a column's name already says what it is, only the opposite evidence clears it.
+    bool is_no_worse(const Support& other) const { return other.choices > present.choices + clear_loss; }
     // It grows with the file, which would otherwise show any small way in which people differ from the probe.
     double least_lead() const;
     // Those with few enough values to label anything.

@@ -52,7 +52,7 @@ void settle_contexts(Import& import, const Games& games);
 bool decks_are_stated(const Import& import);
 // Fills `decks` with each game's number of them.
 Games settle_decks(Import& import);
-void refuse_too_many_decks(const Import& import, const Games& games);
+void refuse_too_many_decks(const Import& import, std::size_t decks);
 void describe_decks(Import& import, const Games& games);
 
 // plain_signs.cpp: unused columns that can mean only one thing.
