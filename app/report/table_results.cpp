@@ -1,5 +1,7 @@
 #include "app/report/table_results.hpp"
 
+#include <algorithm>
+
 #include "app/lab/housekeeping.hpp"
 #include "app/report/fit_report.hpp"
 

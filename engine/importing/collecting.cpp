@@ -36,20 +36,19 @@ public:
         }
         add_numbered_roles(header);
         targets_.assign(names.size(), nullptr);
-        const std::map<std::string, int> found = roles_in(header);
+        std::map<std::string, int> found = roles_in(header);
+        const bool is_named_by_file =
+            !found.contains("participant") && source_->reading->column_for("participant").value_or("").empty();
+        if (is_named_by_file) found.emplace("participant", header.names.size());
         for (const auto& [role, column] : found) {
             if (const auto known = source_->by_role.find(role); known != source_->by_role.end())
                 targets_[column] = known->second;
         }
         for (std::size_t at = 0; at < names.size(); ++at) {
             const bool is_id = at + 1 == names.size();
-            if (targets_[at] != nullptr ||
-                (is_id &&
-                 !std::ranges::count(found, static_cast<int>(at), [](const auto& entry) { return entry.second; })))
-                continue;
-            targets_[at] =
-                column_called(is_id ? "participant" : shown[at],
-                              at < sheet.columns.size() ? FileColumn::From::table : FileColumn::From::file_name);
+            const auto from = at < sheet.columns.size() ? FileColumn::From::table : FileColumn::From::file_name;
+            if (targets_[at] == nullptr && (!is_id || is_named_by_file))
+                targets_[at] = column_called(is_id ? "participant" : shown[at], from);
         }
         for (const auto& [role, column] : found) source_->by_role.emplace(role, targets_[column]);
         if (!sheet.records) note_absent_columns(sheet, header, found);
@@ -73,9 +72,7 @@ public:
                 FileColumn* column = targets_[at];
                 if (column == nullptr || column->dropped) continue;
                 const std::string_view text = at < cells.size() ? cells[at] : constants[at - cells.size()];
-                text.empty()       ? column->fill_up(column->size() + 1)
-                : column->unshared ? column->add_unshared(text)
-                                   : column->add_text(text);
+                column->add_cell(text);
             }
             source_->lines.push_back({file, line});
             if (source_->rows() % 4096 == 0) review(sheet);
@@ -83,9 +80,12 @@ public:
     }
 
     void finish() {
-        for (const auto& [column, message] : absences_) {
-            if (source_->of(column) != nullptr) refuse("{}", message);
+        for (const auto& [role, file] : absences_) {
+            if (source_->of(role) != nullptr)
+                refuse("{} has no column for the {}, though other files have. Leave it out, or read it on its own.",
+                       file, role);
         }
+        std::erase_if(source_->by_role, [](const auto& entry) { return entry.second->dropped; });
         for (FileColumn& column : source_->columns) {
             if (!column.dropped) column.fill_up(source_->rows());
         }
@@ -112,7 +112,7 @@ private:
                 reading.names(role.name) || (role.exported && !is_export) ? -1 : header.column_for(role, reading);
             if (column >= 0) found[role.name] = column;
         }
-        if (reading.column_for("participant").value_or("").empty()) found.emplace("participant", header.names.size());
+
         return found;
     }
 
@@ -129,12 +129,7 @@ private:
         const Reading& reading = *source_->reading;
         for (const Role& role : source_->roles) {
             const auto named = reading.column_for(role.name);
-            if (!named && role.decisive && !found.contains(role.name))
-                absences_.emplace(
-                    role.name,
-                    fmt::format(
-                        "{} has no column for the {}, though other files have. Leave it out, or read it on its own.",
-                        sheet.name, role.name));
+            if (!named && role.decisive && !found.contains(role.name)) absences_.emplace(role.name, sheet.name);
             const Names parts = named && header.find(*named) < 0 ? split(*named, ',') : Names();
             for (const std::string& part : reading.people.empty() ? parts : Names()) {
                 if (header.find(part) < 0 && part != stretch_column)
@@ -158,7 +153,9 @@ private:
                     source_->of(role.name) == column || source_->reading->column_for(role.name) == column->name;
                 return role.dispensable && has_it;
             });
-            if (!source_->is_unused(*column) || mentioned_.contains(bare(column->name))) continue;
+            if (!source_->is_unused(*column) || mentioned_.contains(bare(column->name)) ||
+                fold(column->name).ends_with(".rt"))
+                continue;
             column->dropped = true;
             column->replace_cells(Column(column->name));
         }
@@ -169,7 +166,7 @@ private:
     std::map<std::string, FileColumn*> by_name_;
     Names matched_;
     std::vector<FileColumn*> targets_;             // by column of `matched_`
-    std::map<std::string, std::string> absences_;  // by role
+    std::map<std::string, std::string> absences_;  // a file that lacks each role
 };
 
 class Sorter {

@@ -42,8 +42,7 @@ void PeopleTable::read(const Source& source) {
         columns_.emplace_back(column, FileColumn::From::people);
     sheet.read([&](std::span<const std::string_view> cells, int line) {
         if (columns_.size() * lines_.size() > most_cells) refuse("{} has more than {} cells", name_, most_cells);
-        for (std::size_t at = 0; at < cells.size(); ++at)
-            cells[at].empty() ? columns_[at].add({}) : columns_[at].add_text(cells[at]);
+        for (std::size_t at = 0; at < cells.size(); ++at) columns_[at].add_cell(cells[at]);
         lines_.push_back(line);
     });
     for (FileColumn& column : columns_) recode(column, reading);

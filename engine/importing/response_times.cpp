@@ -42,7 +42,7 @@ void choose_response_times(Source& source) {
     const std::string response = source.header_of(source.response().name);
     const auto dot = response.rfind('.');
     FileColumn* sibling = dot == std::string::npos ? nullptr : source.find(response.substr(0, dot) + ".rt");
-    if (sibling != nullptr && !source.reading->names("rt") && !source.ignores(sibling->name))
+    if (sibling != nullptr && !sibling->dropped && !source.reading->names("rt") && !source.ignores(sibling->name))
         source.by_role["rt"] = sibling;
     std::ranges::stable_partition(roles, [&](const std::string& role) { return source.reading->names(role); });
     const auto chosen = std::ranges::find_if(

@@ -24,6 +24,10 @@ struct FileColumn : Column {
     bool dropped = false;
     bool unshared = false;  // it differs as much, but is needed as numbers
 
+    void add_cell(std::string_view text) {
+        if (text.empty()) return fill_up(size() + 1);
+        unshared ? add_unshared(text) : add_text(text);
+    }
     void replace_cells(Column cells) { Column::operator=(std::move(cells)); }
 };
 

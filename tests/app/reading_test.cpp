@@ -62,6 +62,22 @@ TEST_CASE("response times are read in either unit, and a check that could not ru
               "most_fast is no setting here");
 }
 
+TEST_CASE("a long file keeps the times beside PsychoPy's keys, and lists the times that it does not use") {
+    const Scratch scratch;
+    const auto time = [](const LabTrial& trial) { return 0.5 + (60 * trial.person + trial.trial - 3000) / 1e5; };
+    const std::string text =
+        lab_table(play_lab({.people = 100}, 1), {{"subject", [](const LabTrial& trial) { return trial.person; }},
+                                                 {"pick.keys", [](const LabTrial& trial) { return trial.deck(); }},
+                                                 {"reward", [](const LabTrial& trial) { return trial.gain; }},
+                                                 {"cue.started", time},
+                                                 {"RT", [](const LabTrial&) { return 9; }},
+                                                 {"pick.rt", time}});
+    const std::string told =
+        run_stakes({"fit", scratch.write("t.csv", text), "--column", "choice=pick.keys", "--model", "guessing"}).err;
+    CHECK_HAS(told, "Not used: cue.started, RT.");
+    CHECK_HAS(told, "The median response time is 500 ms");
+}
+
 TEST_CASE("a saved reading gives the same fits from any folder, and the report states it") {
     const Scratch scratch;
     const std::string file = scratch.write("data/t.csv", timed_table("zeit", 1));

@@ -8,6 +8,8 @@
 namespace stakes::bandit {
 namespace {
 
+constexpr std::size_t unlucky_draws = 12;  // in which a poor deck may well pay nothing
+
 // All the trials with one label.
 struct Label {
     std::size_t count = 0;
@@ -45,12 +47,30 @@ int neighbours_of(const std::string& label, const Names& labels) {
         labels, [&](const std::string& other) { return std::abs(place(other) - place(label)) == 1; }));
 }
 
-// A word for no answer, or a number apart from the decks'.
-bool is_like_a_code(const std::string& label, const Names& labels) {
-    const auto number = to_number(label);
-    if (!number)
-        return is_among(bare(label), " miss missed missing timeout timedout noresponse noresp nr late tooslow x ?");
-    return *number <= 0 || neighbours_of(label, labels) == 0;
+std::size_t draws_in(std::span<const Label> labels) {
+    return std::transform_reduce(labels.begin(), labels.end(), std::size_t{0}, std::plus(), std::mem_fn(&Label::count));
+}
+
+// What shows that a label stands for no answer, if anything does.
+std::string_view sign_of_misses(std::size_t at, const Names& names, std::span<const Label> labels) {
+    const Label& own = labels[at];
+    const auto timed = std::ranges::count_if(labels, &Label::times_vary);
+    if (!own.times_vary() && own.count > 2 && timed + 1 == std::ssize(labels))
+        return "has no response times of its own";
+
+    const double number = to_number(names[at]).value_or(missing);
+    const bool is_word =
+        std::isnan(number) &&
+        is_among(bare(names[at]), " miss missed missing timeout timedout noresponse noresp nr late tooslow x ?");
+    const bool stands_apart = !std::isnan(number) && neighbours_of(names[at], names) == 0;
+    const bool is_far = is_word || number < 0 || (number >= 99 && stands_apart);
+    const auto pays_less = [&](const Label& other) { return other.rewards.least < own.rewards.least; };
+    const bool pays_least = !own.rewards_vary() && (!own.earns() || std::ranges::none_of(labels, pays_less));
+    const bool could_be_unlucky = own.times_vary() && own.count <= unlucky_draws;
+    if (pays_least && (is_far || ((number == 0 || stands_apart) && !could_be_unlucky))) return "never earns anything";
+
+    const bool is_rare = 5 * own.count * labels.size() < 3 * draws_in(labels);
+    return is_far && is_rare && labels.size() <= 9 ? "looks like a code" : "";
 }
 
 Fix as_missed(const std::string& label) { return {"If it marks a missed trial", {{"--missing", {label}}}}; }
@@ -128,32 +148,34 @@ void doubt_other_records(const Import& import) {
     }
 }
 
+// As where a log has a row for the choice and another for its feedback, each with both.
+void doubt_repeated_trials(const Import& import, const Evidence& evidence) {
+    for (const Clue& clue : evidence.clues) {
+        if (clue.change_rate < 0.95 || clue.texts.size() < 2 || clue.texts.size() > 6 || clue.labels[0] < 0) continue;
+        std::array<Sample, 2> repeats;  // on the rows of the first value, and on the others
+        for (std::size_t at = 1; at < clue.labels.size(); ++at) {
+            const bool is_same = evidence.choice.labels[at] == evidence.choice.labels[at - 1] &&
+                                 !(std::abs(evidence.rewards[at] - evidence.rewards[at - 1]) > 0);
+            repeats.at(clue.labels[at] == clue.labels[0] ? 0 : 1).push_back(is_same ? 1 : 0);
+        }
+        if (repeats[0].size() < 20 || mean(repeats[0]) > 0.85 || mean(repeats[1]) < 0.99) continue;
+        const int rewarded = clue.labels[std::isnan(evidence.rewards[0]) ? 1 : 0];
+        const std::string& kind = clue.texts.at(rewarded < 0 ? clue.labels[0] : rewarded);
+        doubt({{"To fit each once", {{"--where", {clue.name() + '=' + kind}}}}, harmless({&clue})},
+              "{}: each trial seems to have a row for every {}, with the same choice and reward.",
+              import.place(evidence.draws[1].row), clue.name());
+    }
+}
+
 void doubt_coded_misses(const Import& import) {
     const Names& names = import.data.trials["choice"].levels();
     if (decks_are_stated(import) || import.from_stakes() || names.size() > most_decks) return;
     if (names.size() <= 2) return doubt_untimed_choices(import);
     const std::vector<Label> labels = labels_in(import.data.trials);
-    const std::size_t used =
-        std::transform_reduce(labels.begin(), labels.end(), std::size_t{0}, std::plus(), std::mem_fn(&Label::count));
-    double lowest = infinity;
-    for (const Label& label : labels) lowest = std::fmin(lowest, label.rewards.least);
     for (std::size_t at = 0; at < labels.size(); ++at) {
-        const Label& own = labels[at];
-        const bool is_code = is_like_a_code(names[at], names);
-        const bool is_rare = 5 * own.count * labels.size() < 3 * used;
-        const bool alone_untimed = !own.times_vary() && own.count > 2 &&
-                                   std::ranges::count_if(labels, &Label::times_vary) + 1 == std::ssize(labels);
-        const bool pays_least = !own.rewards_vary() && (!own.earns() || own.rewards.least == lowest);
-        const bool is_far = is_code && to_number(names[at]) != 0 &&
-                            (!to_number(names[at]) || to_number(names[at]) < 0 || to_number(names[at]) >= 99);
-        if (!(alone_untimed || (is_code && pays_least && (is_far || !own.times_vary())) ||
-              (is_far && is_rare && labels.size() <= 9)))
-            continue;
-        doubt({as_missed(names[at]), as_deck(labels.size())}, "{}: the choice {} is on {} of {} trials, and {}.",
-              import.place(own.first_row), names[at], own.count, used,
-              alone_untimed ? "has no response times of its own"
-              : pays_least  ? "never earns anything"
-                            : "looks like a code");
+        if (const std::string_view sign = sign_of_misses(at, names, labels); !sign.empty())
+            doubt({as_missed(names[at]), as_deck(labels.size())}, "{}: the choice {} is on {} of {} trials, and {}.",
+                  import.place(labels[at].first_row), names[at], labels[at].count, draws_in(labels), sign);
     }
     doubt_untimed_choices(import);
 }
@@ -162,10 +184,9 @@ void doubt_stray_choices(const Import& import, const Games& games) {
     const Names& names = import.data.trials["choice"].levels();
     if (decks_are_stated(import)) return;
     const std::vector<Label> labels = labels_in(import.data.trials);
-    constexpr std::size_t unlucky_draws = 12;  // in which a poor deck may well pay nothing
+
     if (games.differ) return doubt_extra_deck(import, games, labels);
-    double used = 0;
-    for (const Label& label : labels) used += static_cast<double>(label.count);
+    const auto used = static_cast<double>(draws_in(labels));
     for (std::size_t at = 0; at < labels.size(); ++at) {
         const Label& own = labels[at];
         const double fair_shares = static_cast<double>(own.count * labels.size()) / used;

@@ -20,7 +20,11 @@ void check_optimal(const Import& import) {
 // In an order by which each doubt can be judged once those before it are settled.
 void weigh_evidence(const Import& import, const Games& games) {
     const Evidence evidence(import);
-    doubt_plain_signs(import, evidence);
+    if (evidence.draws.empty()) return refuse_too_many_decks(import, games.most_decks());
+    doubt_repeated_trials(import, evidence);
+    doubt_rewards(import, evidence);
+    doubt_forced_trials(import, evidence);
+    doubt_decks_on_offer(import, evidence);
     refuse_too_many_decks(import, games.most_decks());
     Rivals rivals(import, evidence);
     try_sets(rivals);
@@ -95,7 +99,7 @@ void adopt_trials(Import& import) {
     doubt_coded_misses(import);
     settle_options(import);
     const Games games = settle_decks(import);
-    doubt_running_total(import);
+
     // An export holds what Stakes recorded, and its other columns are known.
     import.from_stakes() ? refuse_too_many_decks(import, games.most_decks()) : weigh_evidence(import, games);
     check_optimal(import);

@@ -9,12 +9,23 @@ bool is_only_a_flag(const Sample& values) {
     return std::ranges::all_of(values, [](double value) { return std::isnan(value) || value == 0 || value == 1; });
 }
 
+// Whether some rewards are negative, and each of those has a loss to account for it.
+bool is_net_of(const Sample& losses, const Sample& rewards, const Column& choice) {
+    bool any = false;
+    for (std::size_t row = 0; row < rewards.size(); ++row) {
+        if (choice.empty(row) || !(rewards[row] < 0)) continue;
+        if (!(std::abs(losses[row]) >= -rewards[row])) return false;
+        any = true;
+    }
+    return any;
+}
+
 // A column called reward may hold the gains alone, or what is left of them.
 void settle_reward_beside_loss(Import& import) {
     const Sample rewards = import.data.numbers(import.everyone(), "reward");
     Sample losses = import.data.numbers(import.everyone(), "loss");
     const auto first_loss = std::ranges::find_if(losses, [](double loss) { return std::abs(loss) > 0; });
-    const bool is_net = quantile(rewards, 0) < 0;
+    const bool is_net = is_net_of(losses, rewards, import.data.trials["choice"]);
     bool only_repeats_it = is_only_a_flag(losses);
     for (std::size_t row = 0; row < rewards.size(); ++row)
         only_repeats_it = only_repeats_it && !(losses[row] == 1 && rewards[row] > 0);
@@ -26,8 +37,7 @@ void settle_reward_beside_loss(Import& import) {
         doubt({{fmt::format("If {} holds only the gains", reward),
                 {column_flag("gain", reward), column_flag("loss", loss)}},
                {"If the losses are taken off already", {column_flag("loss", "")}}},
-              "{}: {} is {} here, but {} is never negative, so it may leave the losses out.", import.place(row), loss,
-              losses[row], reward);
+              "{}: {} is {} here, and {} may leave the losses out.", import.place(row), loss, losses[row], reward);
     }
     Sample gains = rewards;
     for (std::size_t row = 0; row < gains.size() && is_net; ++row)
@@ -120,33 +130,6 @@ void join_feedback_rows(Import& import) {
             column = column.picked(sources);
     }
     import.notes.emplace_back("No row of a choice earns anything, so each choice has the next reward after it.");
-}
-
-// A column called points is as often the score so far as the card.
-void doubt_running_total(const Import& import) {
-    if (import.reading().names("reward") || import.reading().names("gain")) return;
-    const Column& choice = import.data.trials["choice"];
-    const Column& reward = import.data.trials["reward"];
-    const Column* game = import.data.trials.find("game");
-    bool climbs = false;
-    for (const Person& person : import.data.people) {
-        int rises = 0;
-        std::optional<std::size_t> last;
-        for (std::size_t row = person.first; row < person.first + person.count; ++row) {
-            if (choice.empty(row) || reward.empty(row)) continue;
-            const bool goes_on = last && (game == nullptr || game->level(row) == game->level(*last));
-            if (goes_on && reward.number(row) < reward.number(*last)) return;
-            rises = goes_on ? rises + (reward.number(row) > reward.number(*last) ? 1 : 0) : 0;
-            climbs = climbs || rises >= 7;
-            last = row;
-        }
-    }
-    if (!climbs) return;
-    const char* role = import.source->of("reward") != nullptr ? "reward" : "gain";
-    const std::string header = import.source->header_of(role);
-    doubt({{"If another column has each trial's own reward", {ignore_flag(header)}},
-           {"If they are the rewards", {column_flag(role, header)}}},
-          "{}: the values of {} never fall, so they look like a running total.", import.first_file(), header);
 }
 
 }  // namespace stakes::bandit

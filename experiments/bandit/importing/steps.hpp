@@ -20,7 +20,9 @@ constexpr const char* decks_flag = "--decks";
 void settle_gains(Import& import);
 // Where no row has both, each choice takes the reward of the row after it.
 void join_feedback_rows(Import& import);
-void doubt_running_total(const Import& import);
+
+// reward_signs.cpp: a running total, or gains without their losses.
+void doubt_rewards(const Import& import, const Evidence& evidence);
 
 // reward_range.cpp
 void doubt_stray_rewards(const Import& import);
@@ -29,6 +31,7 @@ void settle_ranges(Import& import);
 // choices.cpp: responses that are no free choice of a deck.
 void doubt_other_records(const Import& import);
 
+void doubt_repeated_trials(const Import& import, const Evidence& evidence);
 void doubt_coded_misses(const Import& import);
 void doubt_stray_choices(const Import& import, const Games& games);
 
@@ -55,7 +58,7 @@ Games settle_decks(Import& import);
 void refuse_too_many_decks(const Import& import, std::size_t decks);
 void describe_decks(Import& import, const Games& games);
 
-// plain_signs.cpp: unused columns that can mean only one thing.
-void doubt_plain_signs(const Import& import, const Evidence& evidence);
+// offer_signs.cpp: fewer decks on offer than were ever chosen.
+void doubt_decks_on_offer(const Import& import, const Evidence& evidence);
 
 }  // namespace stakes::bandit

@@ -71,28 +71,6 @@ void doubt_marks_of_offer(const Import& import, const Evidence& evidence) {
           names_text(marks, ", "));
 }
 
-// As where a log has a row for the choice and another for its feedback, each with both.
-void doubt_repeated_trials(const Import& import, const Evidence& evidence) {
-    for (const Clue& clue : evidence.clues) {
-        if (clue.change_rate < 0.95 || clue.texts.size() < 2 || clue.texts.size() > 6 || clue.labels[0] < 0) continue;
-        std::array<Sample, 2> repeats;  // on the rows of the first value, and on the others
-        for (std::size_t at = 1; at < clue.labels.size(); ++at) {
-            const bool is_same = evidence.choice.labels[at] == evidence.choice.labels[at - 1] &&
-                                 !(std::abs(evidence.rewards[at] - evidence.rewards[at - 1]) > 0);
-            repeats.at(clue.labels[at] == clue.labels[0] ? 0 : 1).push_back(is_same ? 1 : 0);
-        }
-        if (repeats[0].size() < 20 || mean(repeats[0]) > 0.85 || mean(repeats[1]) < 0.99) continue;
-        const auto rewarded =
-            std::ranges::find_if(evidence.rewards, [](double reward) { return !std::isnan(reward); }) -
-            evidence.rewards.begin();
-        const std::string& kind =
-            clue.texts.at(std::max(clue.labels.at(rewarded % std::ssize(clue.labels)), clue.texts.begin()->first));
-        doubt({{"To fit each once", {{"--where", {clue.name() + '=' + kind}}}}, harmless({&clue})},
-              "{}: each trial seems to have a row for every {}, with the same choice and reward.",
-              import.place(evidence.draws[1].row), clue.name());
-    }
-}
-
 // Whether the runs of a column's values have fewer decks each than the games as they are read now.
 bool has_decks_by_run(const Clue& clue, const Evidence& evidence) {
     Games runs;
@@ -160,66 +138,9 @@ void doubt_new_decks(const Import& import, const Evidence& evidence) {
               import.place(*row));
 }
 
-// By its name, or by amounts that the deck sets and that come only now and then.
-bool holds_losses(const Clue& clue, const Sample& all, const Evidence& evidence) {
-    std::map<int, Sample> by_deck;
-    Sample amounts;
-    std::size_t as_reward = 0;
-    for (std::size_t at = 0; at < all.size(); ++at) {
-        if (all[at] == 0) continue;
-        by_deck[evidence.choice.labels[at]].push_back(amounts.emplace_back(all[at]));
-        as_reward += all[at] == evidence.rewards[at] ? 1 : 0;
-    }
-    if (amounts.size() < 3 || quantile(amounts, 0) * quantile(amounts, 1) < 0 || evidence.tells_reward(clue))
-        return false;
-    if (clue.has_word("total cumulative cum sum prob probability p count streak")) return false;
-    if (clue.has_word(
-            "loss losses lost lose penalty penalties punishment punish fine fee cost deduction deducted debit") &&
-        clue.change_rate > 0.05)
-        return true;
-    std::vector<Sample> groups;
-    for (auto& [deck, own] : by_deck) groups.push_back(std::move(own));
-    const bool now_and_then =
-        4 * amounts.size() < 3 * all.size() && clue.change_rate > 0.1 && !evidence.follows_choice(clue);
-    return now_and_then && amounts.size() >= 20 && 2 * as_reward < amounts.size() && groups.size() > 1 &&
-           clue.texts.size() > 2 && !clue.has_word(words_for_cards) && !(anova(groups, false).eta_squared < 0.6);
-}
-
-// It is the reward on many rows, and less on all the others.
-bool holds_net_rewards(const Sample& amounts, const Evidence& evidence) {
-    std::size_t equal = 0;
-    for (std::size_t at = 0; at < amounts.size(); ++at) {
-        if (amounts[at] > evidence.rewards[at]) return false;
-        equal += amounts[at] == evidence.rewards[at] && amounts[at] > 0 ? 1 : 0;
-    }
-    return 4 * equal > amounts.size() && quantile(amounts, 0) < 0;
-}
-
-void doubt_losses(const Import& import, const Evidence& evidence) {
-    const Column& reward = import.data.trials["reward"];
-    if (import.source->of("loss") != nullptr || import.reading().names("loss")) return;
-    if (std::ranges::any_of(evidence.draws, [&](const Draw& draw) { return reward.number(draw.row) < 0; })) return;
-    const std::string gains = import.source->header_of(import.source->of("reward") != nullptr ? "reward" : "gain");
-    for (const Clue& clue : evidence.clues) {
-        const Sample amounts = clue.amounts();
-        if (holds_losses(clue, amounts, evidence))
-            doubt({{"If it does", {column_flag("gain", gains), column_flag("loss", clue.name())}}, harmless({&clue})},
-                  "{}: {} is never negative, and column {} seems to hold losses that it leaves out.",
-                  import.first_file(), gains, clue.name());
-        if (holds_net_rewards(amounts, evidence) && !evidence.tells_reward(clue))
-            doubt({{"If it does", {column_flag("reward", clue.name())}}, harmless({&clue})},
-                  "{}: {} is never negative, and column {} seems to hold what is left of it after losses.",
-                  import.first_file(), gains, clue.name());
-    }
-}
-
 }  // namespace
 
-void doubt_plain_signs(const Import& import, const Evidence& evidence) {
-    if (evidence.draws.empty()) return;
-    doubt_repeated_trials(import, evidence);
-    doubt_losses(import, evidence);
-    doubt_forced_trials(import, evidence);
+void doubt_decks_on_offer(const Import& import, const Evidence& evidence) {
     doubt_options(import, evidence);
     if (evidence.options.empty() && evidence.choice.texts.size() > 2) doubt_marks_of_offer(import, evidence);
     doubt_new_decks(import, evidence);
