@@ -56,7 +56,8 @@ public:
         const auto repeats = [&](std::uint32_t a, std::uint32_t b) {
             return is_written(a) && column_->level(a) == column_->level(b);
         };
-        if (first == rows.end() || (!constant_ && std::ranges::adjacent_find(rows, repeats) != rows.end())) return;
+        if (first == rows.end()) return;
+        if (!constant_ && std::ranges::adjacent_find(rows, repeats) != rows.end()) return close_gaps(rows);
         const auto last = std::find_if(rows.rbegin(), rows.rend(), written);
         const auto is_first = [&](std::uint32_t row) {
             return !is_written(row) || column_->level(row) == column_->level(*first);
@@ -70,6 +71,17 @@ public:
 
 private:
     bool is_written(std::size_t row) const { return !column_->empty(row) && !says_nothing_[column_->level(row)]; }
+
+    // Empty cells between two that are equal.
+    void close_gaps(const RowList& rows) const {
+        auto last = rows.end();
+        for (auto at = rows.begin(); at != rows.end(); ++at) {
+            if (column_->empty(*at)) continue;
+            if (last != rows.end() && column_->level(*last) == column_->level(*at))
+                carry(last, at, column_->level(*at));
+            last = at;
+        }
+    }
 
     template <class Iterator>
     void carry(Iterator from, Iterator to, int level) const {

@@ -12,24 +12,24 @@ std::string as_compared(const std::string& value) {
     return value.find_first_of(".,") == std::string::npos ? fold(value) : canonical(value);
 }
 
-struct Recoding {
-    std::string column;
-    std::map<std::string, std::string> changes;
-};
+using Changes = std::map<std::string, std::string>;
 
-Recoding parse_recoding(const std::string& flag) {
-    const auto colon = flag.find(':');
-    Recoding recoding{flag.substr(0, colon)};
+// Empty if the flag is for another column. A name and a value may both hold colons.
+Changes changes_to(const std::string& column, const std::string& flag) {
+    auto colon = flag.find(':');
+    while (colon != std::string::npos && bare(flag.substr(0, colon)) != bare(column)) colon = flag.find(':', colon + 1);
+    if (colon == std::string::npos) return {};
+    Changes changes;
     std::string change;  // an old value may hold commas
-    for (const std::string& piece : split(colon == std::string::npos ? "" : flag.substr(colon + 1), ',')) {
+    for (const std::string& piece : split(flag.substr(colon + 1), ',')) {
         change += change.empty() ? piece : ',' + piece;
         const auto equals = change.rfind('=');
         if (equals == std::string::npos) continue;
-        recoding.changes[as_compared(change.substr(0, equals))] = trim(change.substr(equals + 1));
+        changes[as_compared(change.substr(0, equals))] = trim(change.substr(equals + 1));
         change.clear();
     }
-    if (recoding.changes.empty() || !change.empty()) refuse("write --recode COLUMN:OLD=NEW,OLD=NEW, not {}", flag);
-    return recoding;
+    if (changes.empty() || !change.empty()) refuse("write --recode COLUMN:OLD=NEW,OLD=NEW, not {}", flag);
+    return changes;
 }
 
 struct RowRule {
@@ -75,12 +75,9 @@ std::string_view marked_as(const std::string& bare_header, const std::string& ce
 }  // namespace
 
 void recode(FileColumn& column, const Reading& reading) {
-    std::map<std::string, std::string> changes;
+    Changes changes;
     for (const std::string& flag : reading.recode) {
-        Recoding recoding = parse_recoding(flag);
-        if (bare(recoding.column) != bare(column.name)) continue;
-        recoding.changes.merge(changes);
-        changes = std::move(recoding.changes);
+        for (const auto& [from, to] : changes_to(column.name, flag)) changes[from] = to;
     }
     const auto is_guarded = [](const std::string& text) { return unguard(text).size() < text.size(); };
     if (column.dropped || (changes.empty() && std::ranges::none_of(column.levels(), is_guarded))) return;
@@ -104,7 +101,13 @@ void check_flagged_columns(std::deque<Source>& sources, const Reading& reading) 
         if (std::ranges::none_of(sources, [&](Source& source) { return source.find(name) != nullptr; }))
             sources[0].named(name, flag);
     };
-    for (const std::string& flag : reading.recode) check(parse_recoding(flag).column, "--recode");
+    for (const std::string& flag : reading.recode) {
+        if (flag.find(':') == std::string::npos) refuse("write --recode COLUMN:OLD=NEW,OLD=NEW, not {}", flag);
+        const auto is_changed = [&](const Column& column) { return !changes_to(column.name, flag).empty(); };
+        if (std::ranges::none_of(sources,
+                                 [&](const Source& source) { return std::ranges::any_of(source.columns, is_changed); }))
+            check(flag.substr(0, flag.find(':')), "--recode");
+    }
     for (const std::string& name : reading.ignore) {
         if (name != stretch_column && name != "file") check(name, "--ignore");
     }

@@ -93,7 +93,10 @@ Names mentioned_columns(const Reading& reading) {
         add_missing(names, split(named, ','));
     }
     for (const std::string& flag : reading.where) names.push_back(flag.substr(0, flag.find_first_of("!=")));
-    for (const std::string& flag : reading.recode) names.push_back(flag.substr(0, flag.find(':')));
+    for (const std::string& flag : reading.recode) {
+        for (auto colon = flag.find(':'); colon != std::string::npos; colon = flag.find(':', colon + 1))
+            names.push_back(flag.substr(0, colon));
+    }
     add_missing(names, reading.data_columns);
     return names;
 }

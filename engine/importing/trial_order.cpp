@@ -20,6 +20,7 @@ public:
         // A game that comes back after a long run of another starts afresh, unless its numbers go on.
         if (*game_) {
             const Runs games(*source_, *game_->column, *rows_);
+            if (!games.is_in_blocks() && games.trials >= 6 * games.runs) refuse_stray_game();
             if (games.takes_turns() || (!counts_on && !games.is_in_blocks())) gather_games();
         }
         for (auto from = rows_->begin(); !counts_on && from != rows_->end();) {
@@ -67,6 +68,22 @@ private:
         if (stray == rows_->end() || std::ranges::none_of(*rows_, is_numbered)) return;
         doubt({{"If such rows are practice", {leave_out_flag(numbers_->column->name, "")}}, rows_as_they_stand()},
               "{}: this row has a {} but no trial number.", source_->place(*stray), source_->response().name);
+    }
+
+    // One mistyped cell would make three games of one.
+    void refuse_stray_game() const {
+        const RowList trials = trials_of(*rows_);
+        for (std::size_t at = 1; at + 1 < trials.size(); ++at) {
+            const int around = game_->kind(trials[at - 1]);
+            const bool numbers_on = !*numbers_ || number(trials[at + 1]) - number(trials[at - 1]) > 1;
+            if (game_->kind(trials[at]) != around && game_->kind(trials[at + 1]) == around && numbers_on &&
+                game_->kind(trials[at]) >= 0)
+                refuse(
+                    "{}: the game is {} here, amid the trials of game {}. Correct it in the file, or use --column "
+                    "context={} if such trials take turns.",
+                    source_->place(trials[at]), (*game_)[trials[at]].text(), (*game_)[trials[at - 1]].text(),
+                    game_->column->name);
+        }
     }
 
     void gather_games() {

@@ -127,6 +127,7 @@ TEST_CASE("what could be misread is refused, with its place and the flag to use"
               "--where 'mode!=PRACTICE'"},
              {with_column("Is_Practice", [](int trial) { return trial < 4 ? "TRUE" : "FALSE"; }),
               "--where 'Is_Practice!=TRUE'"},
+             {with_column("game", [](int trial) { return trial == 12 ? "2" : "1"; }), "f.csv:13: the game is 2 here"},
              {with_column("optimal", [](int) { return "2"; }), "f.csv:2: optimal is 2"},
              {as_text(",", [](Names& row, bool first) { row[3] = first ? "points" : row[1]; }) + "dropout,1,0,1\n",
               "running total"},
