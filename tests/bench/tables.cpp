@@ -62,7 +62,7 @@ void tables(const Peers& /*peers*/) {
         const LabTrials trials = play_lab({.people = people, .trials = 100}, 1);
         const std::string narrow = lab_table(trials, {all.begin(), all.begin() + 4});
         for (const auto& [name, content] : {std::pair{"4 columns.csv", narrow},
-                                            {"23 columns.csv", lab_table(trials, all)},
+                                            {"24 columns.csv", lab_table(trials, all)},
                                             {"4 columns.json", to_json(parse_csv(narrow))},
                                             {"4 columns.xlsx", workbook_of({{"Trials", narrow}})}}) {
             fmt::print(

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t unlucky_draws = 12;  // in which a poor deck may well pay nothing
 
 // All the trials with one label.
-struct Label {
+struct Chosen {
     std::size_t count = 0;
     std::size_t first_row = 0;
     Limits rewards{missing, missing};
@@ -23,14 +23,14 @@ struct Label {
     bool times_vary() const { return times.most > 1.02 * times.least; }
 };
 
-std::vector<Label> labels_in(const Table& trials) {
+std::vector<Chosen> labels_in(const Table& trials) {
     const Column& choice = trials["choice"];
     const Column& reward = trials["reward"];
     const Column* time = trials.find("rt_ms");
-    std::vector<Label> labels(choice.levels().size());
+    std::vector<Chosen> labels(choice.levels().size());
     for (std::size_t row = 0; row < choice.size(); ++row) {
         if (choice.empty(row)) continue;
-        Label& label = labels[choice.level(row)];
+        Chosen& label = labels[choice.level(row)];
         if (label.count++ == 0) label.first_row = row;
         widen(label.rewards, reward.number(row));
         if (time != nullptr) widen(label.times, time->number(row));
@@ -47,14 +47,15 @@ int neighbours_of(const std::string& label, const Names& labels) {
         labels, [&](const std::string& other) { return std::abs(place(other) - place(label)) == 1; }));
 }
 
-std::size_t draws_in(std::span<const Label> labels) {
-    return std::transform_reduce(labels.begin(), labels.end(), std::size_t{0}, std::plus(), std::mem_fn(&Label::count));
+std::size_t draws_in(std::span<const Chosen> labels) {
+    return std::transform_reduce(labels.begin(), labels.end(), std::size_t{0}, std::plus(),
+                                 std::mem_fn(&Chosen::count));
 }
 
 // What shows that a label stands for no answer, if anything does.
-std::string_view sign_of_misses(std::size_t at, const Names& names, std::span<const Label> labels) {
-    const Label& own = labels[at];
-    const auto timed = std::ranges::count_if(labels, &Label::times_vary);
+std::string_view sign_of_misses(std::size_t at, const Names& names, std::span<const Chosen> labels) {
+    const Chosen& own = labels[at];
+    const auto timed = std::ranges::count_if(labels, &Chosen::times_vary);
     if (!own.times_vary() && own.count > 2 && timed + 1 == std::ssize(labels))
         return "has no response times of its own";
 
@@ -64,7 +65,7 @@ std::string_view sign_of_misses(std::size_t at, const Names& names, std::span<co
         is_among(bare(names[at]), " miss missed missing timeout timedout noresponse noresp nr late tooslow x ?");
     const bool stands_apart = !std::isnan(number) && neighbours_of(names[at], names) == 0;
     const bool is_far = is_word || number < 0 || (number >= 99 && stands_apart);
-    const auto pays_less = [&](const Label& other) { return other.rewards.least < own.rewards.least; };
+    const auto pays_less = [&](const Chosen& other) { return other.rewards.least < own.rewards.least; };
     const bool pays_least = !own.rewards_vary() && (!own.earns() || std::ranges::none_of(labels, pays_less));
     const bool could_be_unlucky = own.times_vary() && own.count <= unlucky_draws;
     if (pays_least && (is_far || ((number == 0 || stands_apart) && !could_be_unlucky))) return "never earns anything";
@@ -101,7 +102,7 @@ void doubt_untimed_choices(const Import& import) {
 }
 
 // In a game of its own decks, a slip of the keys would make one deck too many.
-void doubt_extra_deck(const Import& import, const Games& games, const std::vector<Label>& labels) {
+void doubt_extra_deck(const Import& import, const Games& games, const std::vector<Chosen>& labels) {
     const Game& widest = *std::ranges::max_element(games.all, {}, [](const Game& game) { return game.chosen.size(); });
     const auto as_wide =
         std::ranges::count(games.all, widest.chosen.size(), [](const Game& game) { return game.chosen.size(); });
@@ -124,11 +125,11 @@ void doubt_other_records(const Import& import) {
         if (!choice.empty(row) && reward.empty(row)) bare_rows.push_back(row);
     }
     if (bare_rows.empty()) return;
-    const std::vector<Label> labels = labels_in(import.data.trials);
+    const std::vector<Chosen> labels = labels_in(import.data.trials);
     Source& source = *import.source;
     const bool is_log = source.files[0].records || source.find("time_elapsed") != nullptr ||
                         source.find("trial_index") != nullptr || source.find("sender") != nullptr;
-    const bool foreign = !decks_are_stated(import) && !std::ranges::all_of(labels, &Label::has_feedback);
+    const bool foreign = !decks_are_stated(import) && !std::ranges::all_of(labels, &Chosen::has_feedback);
     if (!is_log && !foreign) return;
     std::vector<const FileColumn*> spare = source.spare();
     std::ranges::stable_sort(spare, {}, [](const FileColumn* column) { return column->levels().size(); });
@@ -171,7 +172,7 @@ void doubt_coded_misses(const Import& import) {
     const Names& names = import.data.trials["choice"].levels();
     if (decks_are_stated(import) || import.from_stakes() || names.size() > most_decks) return;
     if (names.size() <= 2) return doubt_untimed_choices(import);
-    const std::vector<Label> labels = labels_in(import.data.trials);
+    const std::vector<Chosen> labels = labels_in(import.data.trials);
     for (std::size_t at = 0; at < labels.size(); ++at) {
         if (const std::string_view sign = sign_of_misses(at, names, labels); !sign.empty())
             doubt({as_missed(names[at]), as_deck(labels.size())}, "{}: the choice {} is on {} of {} trials, and {}.",
@@ -183,12 +184,12 @@ void doubt_coded_misses(const Import& import) {
 void doubt_stray_choices(const Import& import, const Games& games) {
     const Names& names = import.data.trials["choice"].levels();
     if (decks_are_stated(import)) return;
-    const std::vector<Label> labels = labels_in(import.data.trials);
+    const std::vector<Chosen> labels = labels_in(import.data.trials);
 
     if (games.differ) return doubt_extra_deck(import, games, labels);
     const auto used = static_cast<double>(draws_in(labels));
     for (std::size_t at = 0; at < labels.size(); ++at) {
-        const Label& own = labels[at];
+        const Chosen& own = labels[at];
         const double fair_shares = static_cast<double>(own.count * labels.size()) / used;
         const int neighbours = neighbours_of(names[at], names);
         Fixes fixes{as_missed(names[at]), as_deck(labels.size())};

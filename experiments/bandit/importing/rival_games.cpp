@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view words_for_sets = "pair pairs context cue state stimulus stimuli stim set options offer";
 
-constexpr double never = 0.01;
+constexpr double next_to_never = 0.01;
 
 // Whether its values are about equally frequent, by their entropy.
 bool is_balanced(const Clue& clue) {
@@ -55,7 +55,8 @@ void try_as_context(Rivals& rivals, const Clue& clue) {
     constexpr double slavishly = 0.1;
     const Evidence& evidence = *rivals.evidence;
     if (rivals.import->reading().names("context") || !evidence.comes_back(clue)) return;
-    if (clue.has_word(words_for_cards) || clue.has_word(words_for_accuracy) || evidence.follows_choice(clue, never))
+    if (clue.has_word(words_for_cards) || clue.has_word(words_for_accuracy) ||
+        evidence.follows_choice(clue, next_to_never))
         return;
     const bool named = clue.has_word(words_for_sets);
     if (!named && (!clue.is_shuffled() || !is_balanced(clue) || evidence.follows_choice(clue, slavishly) ||
@@ -78,8 +79,8 @@ void try_as_game(Rivals& rivals, const Clue& clue) {
     constexpr double lead_per_game = 0.5;
     const Import& import = *rivals.import;
     const std::vector<Draw>& draws = rivals.evidence->draws;
-    if (clue.change_rate > 0.25 || rivals.evidence->follows_choice(clue, never) || clue.has_word(words_for_cards) ||
-        import.reading().column_for("game") == "")
+    if (clue.change_rate > 0.25 || rivals.evidence->follows_choice(clue, next_to_never) ||
+        clue.has_word(words_for_cards) || import.reading().column_for("game") == "")
         return;
     std::vector<bool> starts(draws.size());
     std::vector<bool> halfway(draws.size());
