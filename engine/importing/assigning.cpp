@@ -11,9 +11,10 @@ using Parts = std::vector<FileColumn*>;
 Parts columns_for(Source& source, const std::string& role) {
     const auto named = source.reading->column_for(role);
     if (named.value_or("").empty()) return source.of(role) == nullptr ? Parts() : Parts{source.by_role[role]};
-    const bool several = role == "participant" || role == "game" || role == "condition";
+    const bool several =
+        (role == "participant" || role == "game" || role == "condition") && source.find(*named) == nullptr;
     Parts parts;
-    for (const std::string& name : several&& source.find(*named) == nullptr ? split(*named, ',') : Names{*named})
+    for (const std::string& name : several ? split(*named, ',') : Names{*named})
         parts.push_back(&source.named(name, "--column"));
     return parts;
 }
@@ -57,7 +58,9 @@ public:
             return is_written(a) && column_->level(a) == column_->level(b);
         };
         if (first == rows.end()) return;
-        if (!constant_ && std::ranges::adjacent_find(rows, repeats) != rows.end()) return close_gaps(rows);
+        const bool is_sparse = 2 * std::ranges::count_if(rows, written) <= std::ssize(rows) &&
+                               std::ranges::adjacent_find(rows, repeats) == rows.end();
+        if (!constant_ && !is_sparse) return close_gaps(rows);
         const auto last = std::find_if(rows.rbegin(), rows.rend(), written);
         const auto is_first = [&](std::uint32_t row) {
             return !is_written(row) || column_->level(row) == column_->level(*first);

@@ -34,7 +34,8 @@ std::vector<NumberedColumns> series_in(const Names& header) {
 }
 
 // Whether the first line is someone's trials, as MATLAB and NumPy write a matrix.
-bool lacks_header(const Names& first_line) {
+bool lacks_header(Names first_line) {
+    std::erase(first_line, "");
     const std::set<std::string> different(first_line.begin(), first_line.end());
     Sample numbers;
     for (const std::string& cell : first_line) {
@@ -70,6 +71,7 @@ struct Matrix {
     std::vector<std::size_t> trials;  // the columns, in order
     std::vector<std::size_t> others;
     bool semicolons = false;
+    bool has_header = true;
     std::map<std::string, std::size_t> row_of;
 
     Matrix(const Path& file, const Role& role, std::span<const Role> roles, const Reading& reading) {
@@ -81,6 +83,11 @@ struct Matrix {
             lines.push_back(line);
         });
         find_trials(role, roles);
+        index_rows();
+    }
+
+    void index_rows() {
+        row_of.clear();
         for (std::size_t row = 0; row < rows.size(); ++row) {
             if (!row_of.emplace(id(row), row).second) refuse("{}:{}: {} has a row already", name, lines[row], id(row));
         }
@@ -91,6 +98,7 @@ struct Matrix {
 
 private:
     void invent_header(int line) {
+        has_header = false;
         rows.push_back(header);
         lines.push_back(line);
         for (std::size_t at = 0; at < header.size(); ++at) header[at] = std::to_string(at + 1);
@@ -122,6 +130,27 @@ private:
             refuse("{}: found no column of IDs. Put it first, or call it participant.", name);
     }
 };
+
+// Without a header, a first column of numbers holds IDs if it is the same in every file and differs on every row.
+void find_numbered_ids(std::span<Matrix> matrices) {
+    const auto first_cells = [](const Matrix& matrix) {
+        Names cells;
+        for (const Names& row : matrix.rows) cells.push_back(row[0]);
+        return cells;
+    };
+    const Names ids = first_cells(matrices[0]);
+    const auto starts_so = [&](const Matrix& matrix) {
+        return !matrix.has_header && matrix.others.empty() && first_cells(matrix) == ids;
+    };
+    if (matrices.size() < 2 || ids.size() < 2 || std::set(ids.begin(), ids.end()).size() < ids.size() ||
+        !std::ranges::all_of(matrices, starts_so))
+        return;
+    for (Matrix& matrix : matrices) {
+        matrix.trials.erase(matrix.trials.begin());
+        matrix.others = {0};
+        matrix.index_rows();
+    }
+}
 
 void check_alike(const Matrix& first, const Matrix& other) {
     if (first.trials.size() != other.trials.size())
@@ -176,6 +205,7 @@ Sheet from_matrices(const Reading& reading, std::span<const Role> roles) {
         matrices->emplace_back(file, *role, roles, reading);
         check_alike(matrices->front(), matrices->back());
     }
+    find_numbered_ids(*matrices);
     const Matrix& first = matrices->front();
     for (std::size_t at = 1; at < first.others.size(); ++at) columns.push_back(first.header[first.others[at]]);
     return {.name = first.name,

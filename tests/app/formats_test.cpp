@@ -161,12 +161,15 @@ TEST_CASE("matrices of people by trials are read as R, MATLAB and spreadsheets w
     for (const auto& [header, line, separator] :
          std::vector<Style>{{numbered("\"T_{}\"", " ") + '\n', "\"Subj_{}\" {}\n", " "},
                             {"", "{1}\n", ","},
+                            {"", "{},{}\n", ","},
+                            {numbered("t{}", ",") + std::string(40, ',') + '\n', "{1}\n", ","},
                             {"Iowa;;\nID;age;" + numbered("{}", ";") + ";61\n", "{};20;{};NA\n", ";"}}) {
         CAPTURE(header);
         const std::string choices = scratch.write("choices.txt", matrix(header, line, separator, false));
         const std::string rewards =
-            scratch.write("rewards.txt", header.empty() ? matrix(header, line, separator, true)
-                                                        : matrix(header, line, separator, true, {5, 3, 1, 0, 2, 4}));
+            scratch.write("rewards.txt", !header.starts_with("Iowa") && !header.starts_with('"')
+                                             ? matrix(header, line, separator, true)
+                                             : matrix(header, line, separator, true, {5, 3, 1, 0, 2, 4}));
         CHECK(doubts_before_truth({}, {{"--wide", {"choice=" + choices}}, {"--wide", {"reward=" + rewards}}}) == 0);
         if (!header.starts_with("Iowa")) CHECK(doubts_before_truth({choices, rewards}) == 1);
     }

@@ -136,6 +136,16 @@ TEST_CASE("a condition that is written once covers the person, also for --where"
     }
 }
 
+TEST_CASE("in a table sorted by trial, someone called NA is nobody else") {
+    const Scratch scratch;
+    const LabTrials truth = play_lab({}, 1);
+    LabTrials by_trial = truth;
+    std::ranges::stable_sort(by_trial, {}, &LabTrial::trial);
+    const LabColumn initials{"subject",
+                             [](const LabTrial& trial) { return std::string("KLMNOP").substr(trial.person, 1) + 'A'; }};
+    CHECK(is_true(follow_first_fixes({scratch.write("t.csv", lab_table(by_trial, {initials, which, what}))}), truth));
+}
+
 TEST_CASE("groups that are both numbered from 1 are not taken for the same people") {
     const Scratch scratch;
     const LabColumn id{"subject", [](const LabTrial& trial) { return trial.person % 3; }};
