@@ -41,7 +41,7 @@ std::vector<Entry> all_commands(const Lab& lab) {
 
 double number_for(const Option& option, const std::string& text, bool whole) {
     const double number = to_number(text).value_or(missing);
-    if (number >= option.min && number <= option.max && (!whole || number == std::round(number))) return number;
+    if (option.admits(number, whole)) return number;
     refuse("{} is {}, but must be a {}number{}", option.name, text, whole ? "whole " : "",
            std::isfinite(option.min) ? fmt::format(" from {} to {}", plain(option.min), plain(option.max)) : "");
 }

@@ -84,7 +84,7 @@ std::vector<Path> Picker::draw(const char* title, const char* action) {
     ImGui::BeginChild("entries", {0, look::px(300)}, true, ImGuiWindowFlags_NavFlattened);
     draw_entries();
     ImGui::EndChild();
-    const bool chosen = look::button(action, look::Button::primary, !choice().empty());
+    const bool chosen = look::button(action, look::Button::primary, !ticked_.empty() || !choice().empty());
     if (wanted_ == Wanted::files) {
         ImGui::SameLine();
         if (look::button("Choose all of this type", look::Button::plain, !ticked_.empty())) tick_alike();

@@ -24,8 +24,7 @@ std::optional<Names> values_for(const Option& option, std::string_view typed) {
     Names words = split(typed, ' ');
     std::erase(words, "");
     const auto fits = [&](const std::string& word) {
-        const double number = to_number(word).value_or(missing);
-        return number >= option.min && number <= option.max && (!option.whole || number == std::round(number));
+        return option.admits(to_number(word).value_or(missing), option.whole);
     };
     return std::ssize(words) == option.count && std::ranges::all_of(words, fits) ? std::optional(words) : std::nullopt;
 }

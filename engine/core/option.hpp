@@ -16,6 +16,10 @@ struct Option {
     double max = infinity;
     int count = 0;       // the exact number of values, for a list
     bool whole = false;  // for a list of numbers
+
+    bool admits(double number, bool as_whole) const {
+        return number >= min && number <= max && (!as_whole || number == std::round(number));
+    }
 };
 
 inline Option bounded(std::string name, std::string help, Field target, double min, double max) {

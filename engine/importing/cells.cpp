@@ -120,4 +120,9 @@ std::variant<Cells, NoNumber> read_numbers(const Column& column, const NumberSty
     return cells;
 }
 
+Cells read_if_numbers(const Column& column, const std::string& decimal, bool semicolons) {
+    auto read = read_numbers(column, {{}, decimal, semicolons, std::vector<bool>(column.levels().size(), true)});
+    return std::holds_alternative<Cells>(read) ? std::get<Cells>(std::move(read)) : Cells();
+}
+
 }  // namespace stakes

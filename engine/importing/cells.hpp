@@ -52,5 +52,7 @@ struct NoNumber {
 
 // Reads decimal points or commas, whichever the column shows.
 std::variant<Cells, NoNumber> read_numbers(const Column& column, const NumberStyle& style);
+// Without a column, unless every cell is a number or blank.
+Cells read_if_numbers(const Column& column, const std::string& decimal, bool semicolons = false);
 
 }  // namespace stakes

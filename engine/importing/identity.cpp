@@ -104,15 +104,14 @@ private:
 
     // Trial numbers under a name that is not known.
     void doubt_counter(const FileColumn& column) const {
-        const auto read =
-            read_numbers(column, {.decimal = "point", .needed = std::vector<bool>(column.levels().size(), true)});
-        const Cells* numbers = std::get_if<Cells>(&read);
-        for (std::size_t at = 0; numbers != nullptr && at < people_->size(); ++at) {
-            for (const PersonRows& part : (*people_)[at]) {
-                const auto restart = restart_in(*numbers, part.rows);
-                if (!restart && !counts_up(*numbers, part.rows)) return;
+        const Cells numbers = read_if_numbers(column, "point");
+        if (!numbers) return;
+        for (const std::vector<PersonRows>& parts : *people_) {
+            for (const PersonRows& part : parts) {
+                const auto restart = restart_in(numbers, part.rows);
+                if (!restart && !counts_up(numbers, part.rows)) return;
                 if (!restart) continue;
-                Fixes fixes = ways_to_split(*source_, columns_that_renumber(*source_, part.rows, *numbers), part.rows);
+                Fixes fixes = ways_to_split(*source_, columns_that_renumber(*source_, part.rows, numbers), part.rows);
                 for (Fix& fix : fixes) fix.flags.push_back(column_flag("trial", column.name));
                 fixes.push_back({"If one person's learning went on regardless", {ignore_flag(column.name)}});
                 doubt(fixes, "{}: column {} counts the trials of {}, and starts again here.", source_->place(*restart),

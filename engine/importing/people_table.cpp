@@ -129,9 +129,8 @@ int PeopleTable::row_of(const std::string& id) const { return rows_.contains(id)
 Table PeopleTable::covariates() const {
     Table table;
     for (const FileColumn& column : columns_) {
-        const auto numbers =
-            read_numbers(column, {{}, decimal_, semicolons_, std::vector<bool>(column.levels().size(), true)});
-        const Cells cells = std::holds_alternative<Cells>(numbers) ? std::get<Cells>(numbers) : read_exactly(column);
+        Cells cells = read_if_numbers(column, decimal_, semicolons_);
+        if (!cells) cells = read_exactly(column);
         table.columns.push_back(column.translated(cells.by_level, first_rows(lines_.size())));
     }
     return table;

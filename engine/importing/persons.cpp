@@ -40,8 +40,9 @@ void doubt_stray_ids(const Source& source, const std::vector<RowList>& people) {
     std::vector<std::size_t> sizes(ids.levels().size());
     for (const RowList& rows : people) sizes[ids.level(rows[0])] = rows.size();
     for (const RowList& rows : people) {
+        if (rows.size() > 1) continue;
         const std::size_t row = rows[0];
-        for (const int step : rows.size() == 1 ? std::vector{-1, 1} : std::vector<int>()) {
+        for (const int step : {-1, 1}) {
             const std::size_t beside = row + step;
             const std::size_t opposite = row - step;
             if (beside >= source.rows() || ids.empty(beside) || sizes[ids.level(beside)] < least_trials) continue;
@@ -53,6 +54,19 @@ void doubt_stray_ids(const Source& source, const std::vector<RowList>& people) {
                   ids.text(beside));
         }
     }
+}
+
+[[noreturn]] void doubt_ids_of_rows(const Source& source) {
+    Fixes fixes{{"If all rows are one person's", {column_flag("participant", "")}}};
+    for (const FileColumn* column : source.spare()) {
+        const Runs runs(source, *column, first_rows(source.rows()));
+        const bool is_named = piece_named(column->name) == Piece::person;
+        if (runs.values < 2 || 2 * runs.values > runs.trials || (!is_named && !runs.is_in_blocks())) continue;
+        fixes.insert(is_named ? fixes.begin() : fixes.end() - 1,
+                     {fmt::format("If each {} is a person", column->name), {column_flag("participant", column->name)}});
+    }
+    doubt(fixes, "{}: column {} differs on every row, so it names no participants.", source.files[0].name,
+          source.header_of("participant"));
 }
 
 std::vector<RowList> rows_by_id(const Source& source) {
@@ -72,17 +86,7 @@ std::vector<RowList> rows_by_id(const Source& source) {
     if (people.empty()) refuse("{}: no trial is left to fit", source.files[0].name);
     if (from_column && people.size() > 5 &&
         std::ranges::all_of(people, [](const RowList& rows) { return rows.size() == 1; })) {
-        Fixes fixes{{"If all rows are one person's", {column_flag("participant", "")}}};
-        for (const FileColumn* column : source.spare()) {
-            const Runs runs(source, *column, first_rows(source.rows()));
-            const bool is_named = piece_named(column->name) == Piece::person;
-            if (runs.values < 2 || 2 * runs.values > runs.trials || (!is_named && !runs.is_in_blocks())) continue;
-            fixes.insert(
-                is_named ? fixes.begin() : fixes.end() - 1,
-                {fmt::format("If each {} is a person", column->name), {column_flag("participant", column->name)}});
-        }
-        doubt(fixes, "{}: column {} differs on every row, so it names no participants.", source.files[0].name,
-              ids.name);
+        doubt_ids_of_rows(source);
     }
     doubt_two_spellings(source, people);
     if (from_column && !source.reading->names("participant")) doubt_stray_ids(source, people);

@@ -81,11 +81,9 @@ void find_payoffs(Import& import) {
     Source& source = *import.source;
     for (const FileColumn* column :
          source.reading->names("payoff") ? std::vector<const FileColumn*>() : source.spare()) {
-        const auto read = read_numbers(
-            *column,
-            {{}, source.reading->decimal, source.semicolons, std::vector<bool>(column->levels().size(), true)});
-        if (!std::holds_alternative<Cells>(read) || column->levels().size() < 10) continue;
-        Column payoff = column->translated(std::get<Cells>(read).by_level, import.rows);
+        const Cells numbers = read_if_numbers(*column, source.reading->decimal, source.semicolons);
+        if (!numbers || column->levels().size() < 10) continue;
+        Column payoff = column->translated(numbers.by_level, import.rows);
         const std::vector<Paid> paid = payoffs_in(import.data, payoff);
         const double rounding = rounding_of(paid);
         if (rounding > 0.06 || paid.size() < 10 || 10 * best_rewards_shown(paid, rounding).agreeing < 9 * paid.size())

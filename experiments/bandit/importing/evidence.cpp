@@ -31,6 +31,18 @@ bool could_be_offered_together(const Clue& one, const Clue& other) {
     return alike;
 }
 
+Sample amounts_of(const Clue& clue) {
+    std::map<int, double> numbers{{-1, 0}};
+    for (const auto& [label, text] : clue.texts) {
+        const auto number = loose_number(text);
+        if (!number) return {};
+        numbers[label] = *number;
+    }
+    Sample all;
+    for (const int label : clue.labels) all.push_back(numbers[label]);
+    return all;
+}
+
 }  // namespace
 
 std::string deck_key(const std::string& name) {
@@ -41,18 +53,6 @@ std::string deck_key(const std::string& name) {
 
 bool Clue::has_word(std::string_view words) const {
     return std::ranges::any_of(words_of(name()), [&](const std::string& word) { return is_among(word, words); });
-}
-
-Sample Clue::amounts() const {
-    std::map<int, double> numbers{{-1, 0}};
-    for (const auto& [label, text] : texts) {
-        const auto number = loose_number(text);
-        if (!number) return {};
-        numbers[label] = *number;
-    }
-    Sample all;
-    for (const int label : labels) all.push_back(numbers[label]);
-    return all;
 }
 
 std::map<int, double> Clue::shares() const {
@@ -97,6 +97,7 @@ Evidence::Evidence(const Import& import) {
         Clue clue = clue_from(*column, source_rows);
         clue.column = column;
         clue.is_unused = true;
+        clue.amounts = amounts_of(clue);
         if (clue.change_rate > 0) clues.push_back(std::move(clue));
     }
     labels = static_cast<int>(label_of_.size());
@@ -120,7 +121,6 @@ void Evidence::add_person(const Import& import, int index) {
                          .person = index,
                          .opens = is_new || (game != nullptr && game->level(row) != game->level(draws.back().row)),
                          .scored = forced[at] != 1,
-
                          .context = context == nullptr ? 0 : context->level(row),
                          .decks = static_cast<int>(decks[at])});
         rewards.push_back(own_rewards[at]);
@@ -182,7 +182,7 @@ bool Evidence::tells_reward(const Clue& clue) const {
         bool tells = true;
         bool equals = true;
     };
-    const Sample amounts = clue.amounts();
+    const Sample& amounts = clue.amounts;
     std::map<int, Seen> by_choice;
     std::map<double, int> label_for;
     bool is_told = true;
@@ -246,21 +246,6 @@ Fix harmless(const Clues& clues) {
     for (const Clue* clue : clues) {
         if (clue->is_unused) fix.flags.push_back(ignore_flag(clue->name()));
     }
-    return fix;
-}
-
-Fix forced_fix(const Clue& clue, const std::set<int>& forced) {
-    Names changes;
-    Names marks;
-    bool as_it_is = true;
-    for (const auto& [label, text] : clue.texts) {
-        changes.push_back(fmt::format("{}={:d}", text, forced.contains(label)));
-        if (forced.contains(label)) marks.push_back(text);
-        as_it_is = as_it_is && yes_or_no(text) == (forced.contains(label) ? 1 : 0);
-    }
-    Fix fix{fmt::format("If there was no choice where it is {}", join(marks, " or ")),
-            {column_flag("forced", clue.name())}};
-    if (!as_it_is) fix.flags.insert(fix.flags.begin(), recode_flag(clue.name(), changes));
     return fix;
 }
 

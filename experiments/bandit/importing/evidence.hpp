@@ -15,6 +15,7 @@ struct Clue {
     const FileColumn* column = nullptr;
     std::vector<int> labels;  // by draw
     std::map<int, std::string> texts;
+    Sample amounts;          // by draw, with 0 for a blank; empty unless all are numbers
     double change_rate = 0;  // from one draw of a game to the next
     double filled = 0;
     bool is_unused = false;
@@ -22,8 +23,7 @@ struct Clue {
     const std::string& name() const { return column->name; }
     bool has_word(std::string_view words) const;  // in its name
     std::map<int, double> shares() const;         // by label
-    // By draw, with 0 for a blank. Empty unless all are numbers.
-    Sample amounts() const;
+
     // Whether it changes about as often as it would if each draw's were dealt anew, whatever the person had done.
     bool is_shuffled() const;
 };
@@ -61,9 +61,9 @@ private:
 };
 
 std::string names_text(const Clues& clues, std::string_view separator);
-// The readings in which columns say nothing, mark forced trials, or name sets of decks.
+// The readings in which columns say nothing, or name sets of decks.
 Fix harmless(const Clues& clues);
-Fix forced_fix(const Clue& clue, const std::set<int>& forced);
+
 Fix set_fix(const Clue& clue);
 
 }  // namespace stakes::bandit

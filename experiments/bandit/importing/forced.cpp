@@ -20,21 +20,21 @@ std::set<int> forced_labels(const Clue& clue) {
     const auto any_value = [&](bool (*says)(const std::string&)) {
         return std::ranges::any_of(clue.texts, [&](const auto& entry) { return says(entry.second); });
     };
-    const bool by_forced =
-        any_value(says_forced) && (any_value(says_free) || !std::ranges::any_of(clue.texts, [](const auto& entry) {
-                                       return is_among(bare(entry.second), "computer fixed");
-                                   }));
     const bool by_free = any_value(says_free);
+    const bool could_mean_else =
+        any_value([](const std::string& text) { return is_among(bare(text), "computer fixed"); });
+    const bool by_forced = any_value(says_forced) && (by_free || !could_mean_else);
+    const bool named_forced = clue.has_word("forced force instructed imposed isforced");
+    const bool named_free =
+        clue.has_word("free isfree freechoice") || is_among(bare(clue.name()), "choicetrial ischoice");
+    const auto is_forced = [&](const std::string& text) {
+        if (by_forced) return says_forced(text);
+        if (by_free) return !says_free(text);
+        return named_forced ? yes_or_no(text) != 0 : named_free && yes_or_no(text) == 0;
+    };
     std::set<int> forced;
     for (const auto& [label, text] : clue.texts) {
-        const bool is_forced =
-            by_forced ? says_forced(text)
-            : by_free ? !says_free(text)
-            : clue.has_word("forced force instructed imposed isforced")
-                ? yes_or_no(text) != 0
-                : (clue.has_word("free isfree freechoice") || is_among(bare(clue.name()), "choicetrial ischoice")) &&
-                      yes_or_no(text) == 0;
-        if (is_forced) forced.insert(label);
+        if (is_forced(text)) forced.insert(label);
     }
     return forced;
 }
@@ -47,18 +47,24 @@ bool dictates_choice(const Clue& clue, const Evidence& evidence) {
     return clue.filled < 0.9 && clue.texts.size() > 1 && !evidence.tells_reward(clue);
 }
 
+// Makes those of the column's values 1, and the others 0.
+Fix recoding_as_forced(const std::string& column, const Names& values,
+                       const std::function<bool(const std::string&)>& is_forced) {
+    Names changes;
+    Names marks;
+    for (const std::string& value : values) {
+        changes.push_back(fmt::format("{}={:d}", value, is_forced(value)));
+        if (is_forced(value)) marks.push_back(value);
+    }
+    return {"If there was no choice where it is " + join(marks, " or "), {recode_flag(column, changes)}};
+}
+
 // Of two codes that say nothing, the first trial's is the likelier, unless most trials have it.
 [[noreturn]] void doubt_codes(const Import& import, const Column& given, std::size_t row) {
     const std::string header = import.source->header_of("forced");
     Fixes fixes;
     const auto offer = [&](const std::function<bool(const std::string&)>& is_forced) {
-        Names changes;
-        Names marks;
-        for (const std::string& level : given.levels()) {
-            changes.push_back(fmt::format("{}={:d}", level, is_forced(level)));
-            if (is_forced(level)) marks.push_back(level);
-        }
-        fixes.push_back({"If there was no choice where it is " + join(marks, " or "), {recode_flag(header, changes)}});
+        fixes.push_back(recoding_as_forced(header, given.levels(), is_forced));
     };
     const Names& levels = given.levels();
     if (levels.size() == 2 && std::ranges::none_of(levels, [](const std::string& level) {
@@ -132,13 +138,29 @@ void settle_forced(Import& import) {
     trials.put(Column("forced", forced));
 }
 
+Fix forced_fix(const Clue& clue, const std::set<int>& forced) {
+    Names values;
+    Names marks;
+    bool as_it_is = true;
+    for (const auto& [label, text] : clue.texts) {
+        values.push_back(text);
+        if (forced.contains(label)) marks.push_back(text);
+        as_it_is = as_it_is && yes_or_no(text) == (forced.contains(label) ? 1 : 0);
+    }
+    Fix fix =
+        recoding_as_forced(clue.name(), values, [&](const std::string& text) { return index_of(marks, text) >= 0; });
+    if (as_it_is) fix.flags.clear();
+    fix.flags.push_back(column_flag("forced", clue.name()));
+    return fix;
+}
+
 void doubt_forced_trials(const Import& import, const Evidence& evidence) {
-    for (const Clue& clue :
-         import.data.trials.find("forced") == nullptr ? std::span(evidence.clues) : std::span<const Clue>()) {
+    if (import.data.trials.find("forced") != nullptr) return;
+    for (const Clue& clue : evidence.clues) {
         if (clue.texts.size() > 16) continue;
         std::set<int> forced = forced_labels(clue);
-        for (const auto& [label, text] : clue.texts) {
-            if (dictates_choice(clue, evidence)) forced.insert(label);
+        if (dictates_choice(clue, evidence)) {
+            for (const auto& [label, text] : clue.texts) forced.insert(label);
         }
         const auto is_forced = [&](int label) { return forced.contains(label); };
         const auto first = std::ranges::find_if(clue.labels, is_forced);

@@ -104,9 +104,9 @@ void Games::find_decks(int labels) {
     // A label that stands alone is someone who kept to one deck, and shows no set of its own.
     const auto sets = std::ranges::count_if(by_root, [](const auto& entry) { return entry.second.widest > 1; });
     differ = sets > 1 || std::ranges::any_of(by_root, [](const auto& entry) { return entry.second.is_dealt_out(); });
-    if (!differ) by_root = {{0, {every_label, {}, widest}}};
-    for (Game& game : all) {
-        if (!differ) by_root[0].games.push_back(&game);
+    if (!differ) {
+        by_root = {{0, {every_label, {}, widest}}};
+        for (Game& game : all) by_root[0].games.push_back(&game);
     }
     for (const auto& [root, family] : by_root) {
         const bool is_known = family.games.size() >= 4 && family.widest > 1;

@@ -46,7 +46,7 @@ void doubt_options(const Import& import, const Evidence& evidence) {
 
 // Whether it is 1 whenever that deck is chosen, and either 0 or 1 when it is not.
 bool says_if_offered(const Clue& clue, int deck, const Evidence& evidence) {
-    const Sample marks = clue.texts.size() <= 2 ? clue.amounts() : Sample();
+    const Sample marks = clue.texts.size() <= 2 ? clue.amounts : Sample();
     std::array<std::size_t, 2> otherwise{};
     for (std::size_t at = 0; at < marks.size(); ++at) {
         if (marks[at] != 1 && (marks[at] != 0 || evidence.choice.labels[at] == deck)) return false;

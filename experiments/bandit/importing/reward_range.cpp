@@ -84,7 +84,11 @@ private:
                 continue;
             }
             ++draws;
-            sign* card > sign* last_usual ? void(++rare) : widen(own, card);
+            if (sign * card > sign * last_usual) {
+                ++rare;
+            } else {
+                widen(own, card);
+            }
         }
         const bool rarely_loses = reward_->number(row) < 0 && own.least >= 0 && others_lose;
         return draws <= longest_odds * rare && (!(own.least < own.most) || rarely_loses);

@@ -47,7 +47,7 @@ void doubt_losses(const Import& import, const Evidence& evidence) {
     if (std::ranges::any_of(evidence.draws, [&](const Draw& draw) { return reward.number(draw.row) < 0; })) return;
     const std::string gains = import.source->header_of(import.source->of("reward") != nullptr ? "reward" : "gain");
     for (const Clue& clue : evidence.clues) {
-        const Sample amounts = clue.amounts();
+        const Sample& amounts = clue.amounts;
         if (holds_losses(clue, amounts, evidence))
             doubt({{"If it does", {column_flag("gain", gains), column_flag("loss", clue.name())}}, harmless({&clue})},
                   "{}: {} is never negative, and column {} seems to hold losses that it leaves out.",
@@ -63,7 +63,7 @@ void doubt_losses(const Import& import, const Evidence& evidence) {
 void doubt_sum_of_another(const Import& import, const Evidence& evidence) {
     const Sample& totals = evidence.rewards;
     for (const Clue& clue : evidence.clues) {
-        const Sample cards = clue.amounts();
+        const Sample& cards = clue.amounts;
         std::size_t added = 0;
         for (std::size_t at = 1; at < cards.size(); ++at)
             added += std::abs(totals[at] - totals[at - 1] - cards[at]) < 1e-6 ? 1 : 0;

@@ -162,11 +162,12 @@ void try_other_choices(Rivals& rivals) {
 void try_other_rewards(Rivals& rivals) {
     const Evidence& evidence = *rivals.evidence;
     const std::string reward = rivals.import->source->header_of("reward");
+    if (reward.empty()) return;
     Clue rewards;
     for (const double each : evidence.rewards) rewards.labels.push_back(each > 0 ? 1 : 0);
     const bool is_accuracy = evidence.follows_choice(rewards);
-    for (const Clue& clue : reward.empty() ? std::span<const Clue>() : std::span(evidence.clues)) {
-        Sample amounts = clue.amounts();
+    for (const Clue& clue : evidence.clues) {
+        Sample amounts = clue.amounts;
         if (amounts.empty() || evidence.follows_choice(clue) || evidence.tells_reward(clue) ||
             evidence.tells_switch(clue))
             continue;

@@ -38,7 +38,7 @@ void try_as_sets(Rivals& rivals, const Clue& clue) {
     }
     const bool named = clue.has_word(words_for_sets);
     if (3 * narrowed < draws.size() || (!named && 10 * single > draws.size()) ||
-        (!clue.amounts().empty() && clue.has_word("net gain gains win")))
+        (!clue.amounts.empty() && clue.has_word("net gain gains win")))
         return;
     const Support support = rivals.support_if([&](Draw& draw, std::size_t at) {
         draw.offered.assign(sets[clue.labels[at]].begin(), sets[clue.labels[at]].end());

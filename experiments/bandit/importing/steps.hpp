@@ -38,6 +38,8 @@ void doubt_stray_choices(const Import& import, const Games& games);
 // forced.cpp
 // Afterwards `forced` holds 0 and 1, and those trials have no response time.
 void settle_forced(Import& import);
+// The reading in which those labels mark forced trials.
+Fix forced_fix(const Clue& clue, const std::set<int>& forced);
 void doubt_forced_trials(const Import& import, const Evidence& evidence);
 
 // offers.cpp
