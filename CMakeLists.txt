@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stakes VERSION 0.6.0 LANGUAGES C CXX DESCRIPTION "Runs and analyses a card-deck bandit and a random-dot sell/wait task")
+project(stakes VERSION 0.7.0 LANGUAGES C CXX DESCRIPTION "Runs and analyses a card-deck bandit and a random-dot sell/wait task")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

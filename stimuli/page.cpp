@@ -20,12 +20,12 @@ void draw_page(Scene& scene, std::string_view text, std::string_view footer) {
 
 void draw_footer(Scene& scene, std::string_view footer) {
     scene.write(footer, {0, 322},
-                {.size = 19, .colour = palette::soft_ink, .weight = 500, .wrap = 900, .most_height = 60});
+                {.size = 19, .colour = palette::soft_ink, .weight = 500, .wrap = 680, .most_height = 60});
 }
 
 bool Page::step(const Tick& tick, Attempt& attempt) {
     for (const Press& press : tick.presses) {
-        if (tick.frame < deaf_frames || !answered_by(press.key)) continue;
+        if (is_deaf(tick, deaf_seconds) || !answered_by(press.key)) continue;
         attempt.accept(press);
         return false;
     }

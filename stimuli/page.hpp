@@ -11,6 +11,12 @@ namespace stakes {
 void draw_page(Scene& scene, std::string_view text, std::string_view footer);
 void draw_footer(Scene& scene, std::string_view footer);
 
+// A press meant for the screen before must not turn a page unread.
+constexpr double usual_deaf_seconds = 0.25;
+inline bool is_deaf(const Tick& tick, double seconds = usual_deaf_seconds) {
+    return tick.frame < to_frames(seconds, tick.frame_hz);
+}
+
 // A page that waits for Space, or for any button of a game pad.
 class Page : public Step {
 public:
@@ -21,8 +27,7 @@ public:
     bool wants(Key key) const override { return answered_by(key); }
     bool answered_by(Key key) const override { return key == Key::space || is_button(key); }
 
-    // A press meant for the screen before must not turn this page unread.
-    int deaf_frames = 15;
+    double deaf_seconds = usual_deaf_seconds;
 
 private:
     std::string text_;

@@ -4,6 +4,7 @@
 #include "app/lab/checking.hpp"
 #include "app/lab/planning.hpp"
 #include "app/report/report.hpp"
+#include "engine/display/pictures.hpp"
 
 namespace stakes {
 namespace {
@@ -14,16 +15,15 @@ struct Check : Command {
     Options options(const Lab& /*lab*/) override { return {study_option(folder)}; }
 
     int run(const Lab& lab, const Work& work) override {
-        const Study study = lab.load(folder);
+        const Study study = lab.load_whole(folder);
+        decode_pictures(study.files);
         check_glyphs(study);
         check_scanner_key(study);
         if (const Names problems = mistakes_in_models(lab, study, folder, work); !problems.empty())
             refuse("{}", join(problems, "\n"));
         Findings findings = review(lab, study, work);
         const Names warnings = std::exchange(findings.headlines, {});
-        print(fmt::format("{}\nTasks: {}, in {} order. Conditions: {}.\n{}\n{}", study.title,
-                          join(names_of(study.tasks)), study.order, join(names_of(study.conditions)),
-                          overview_text(study), to_text(findings)));
+        print(fmt::format("{}\n{}\n{}\n{}", study.title, plan_text(study), overview_text(study), to_text(findings)));
         for (const std::string& warning : warnings) tell("\nWarning: " + warning);
         return 0;
     }

@@ -62,11 +62,12 @@ struct Replay : Command {
     }
 
     Replayed show(const Lab& lab, Store& store) {
+        const Pictures pictures = stored_pictures(lab, store, session);
         std::optional<Viewer> viewer;
         Replayed replayed = replay_session(
             lab, store, session, [&](const Apparatus& apparatus, const Attempt& step, int frame, const Scene& scene) {
                 if (!wanted(step)) return true;
-                if (shown++ == 0) viewer.emplace();
+                if (shown++ == 0) viewer.emplace(pictures);
                 const std::string what =
                     step.trial > 0 ? fmt::format("{} {} trial {}", step.task, step.phase, step.trial) : step.phase;
                 return viewer &&
@@ -87,6 +88,7 @@ struct Replay : Command {
         };
         const Window window("Stakes", Window::Mode::hidden);
         Renderer renderer;
+        renderer.load(stored_pictures(lab, store, session));
         Texture texture;
         Scene last;
         Replayed replayed = replay_session(

@@ -33,23 +33,29 @@ struct RunSession : Command {
     bool controlled = false;
 
     Options options(const Lab& /*lab*/) override {
-        return Options{study_option(folder),
-                       {"--participant", "The participant's ID", &request.participant, true},
-                       {"--condition", "Use this one, and not the next in the balance", &request.condition},
-                       {"--resume", "Go on with this participant's stopped session", &request.resume},
-                       {"--again", "A further visit by a participant who has a session already", &request.again},
-                       {"--pilot", "Run in a marked window on any display; kept apart from real data", &request.pilot},
-                       {"--controlled", "Obey the lines pause, continue and stop on standard input", &controlled}} +
+        return Options{
+                   study_option(folder),
+                   {"--participant", "The participant's ID", &request.participant, true},
+                   {"--condition", "Use this one, and not the next in the balance", &request.condition},
+                   {"--group", "The group that the participant belongs to, if the study has groups", &request.group},
+                   {"--resume", "Go on with this participant's stopped session", &request.resume},
+                   {"--after-gap",
+                    "Resume without asking, even in the middle of a learning task that was left hours ago",
+                    &request.after_gap},
+                   {"--again", "A further visit by a participant who has a session already", &request.again},
+                   {"--pilot", "Run in a marked window on any display; kept apart from real data", &request.pilot},
+                   {"--controlled", "Obey the lines pause, continue and stop on standard input", &controlled}} +
                given.options();
     }
 
     int run(const Lab& lab, const Work& work) override {
         if (request.resume && request.again) refuse("choose --resume or --again, not both");
+        if (request.after_gap && !request.resume) refuse("--after-gap goes with --resume");
         request.folder = folder;
         given.apply();
         const auto controls = std::make_shared<Controls>();
         if (controlled) obey_standard_input(controls);
-        const Session session = conduct_calibrated(lab, *controls);
+        const Session session = conduct_asking(lab, *controls);
         Store store = lab.open(folder, Store::Access::glance);
         const Study study = lab.stored_design(store, session.design);
         if (session.status == status::declined) {
@@ -76,10 +82,16 @@ struct RunSession : Command {
         return 0;
     }
 
-    Session conduct_calibrated(const Lab& lab, const Controls& controls) {
+    Session conduct_asking(const Lab& lab, const Controls& controls) {
         const Announce announce = [this](const Message& message) { stakes::announce(message, json_messages); };
         try {
             return conduct(lab, request, given.machine, controls, announce);
+        } catch (const LongGap& gap) {
+            if (json_messages) announce({Message::Kind::long_gap, gap.cause});
+            const std::string answer = controlled ? "" : fold(ask(gap.cause + " Go on? [y/N]").value_or(""));
+            if (answer != "y" && answer != "yes") throw;
+            request.after_gap = true;
+            return conduct_asking(lab, controls);
         } catch (const NotCalibrated&) {
             const auto length = [](const char* question) {
                 return to_number(replace_all(ask(question).value_or(""), ",", "."));
@@ -102,8 +114,9 @@ struct RunSession : Command {
         tell(selection.model_problems);
         tell(store_fits(selection, store));
         for (std::size_t at = 0; at < fits.size(); ++at) {
-            if (fits[at][0].empty()) continue;
-            print(fmt::format("\n{}\n{}", selection.datasets[at].task, to_aligned(readable_fits(fits[at][0]), "  ")));
+            for (std::size_t play = 0; play < fits[at].size() && !fits[at][play].empty(); ++play)
+                print(fmt::format("\n{}\n{}", selection.datasets[at].people[play].task,
+                                  to_aligned(readable_fits(fits[at][play]), "  ")));
         }
         // A pilot must not replace the report of a study's real data.
         std::vector<Session> all = store.sessions();

@@ -17,6 +17,7 @@ struct Sessions : Command {
     Names note;
     Names rename;
     Names bids_label;
+    Names group;
     bool history = false;
 
     Options options(const Lab& /*lab*/) override {
@@ -28,6 +29,7 @@ struct Sessions : Command {
                 {"--note", "Replace its note", &note},
                 {"--rename", "Give it this participant ID; a first visit takes the later ones along", &rename},
                 {"--bids-label", "Give its participant this label in BIDS exports", &bids_label},
+                {"--group", "Put its participant in this group, on every visit", &group},
                 {"--history", "List every ID, exclusion and note that sessions have had", &history}};
     }
 
@@ -39,11 +41,11 @@ struct Sessions : Command {
         if (history) return print(history_table(lab, folder, number), format), 0;
         if (!has_data(data_file(folder))) lab.load(folder);
         Table table({"session", "participant", "visit", "condition", "kind", "status", "booth", "started_at", "trials",
-                     "pay", "excluded", "notes", "bids_label"});
+                     "pay", "excluded", "notes", "bids_label", "group"});
         for (const Session& each : list_sessions(lab, folder)) {
             if (number != 0 && each.id != number) continue;
             table.add({each.id, each.participant, each.visit, each.condition, each.kind, each.status, each.booth,
-                       each.started_at, each.trials, each.pay, each.excluded, each.notes, each.bids_label});
+                       each.started_at, each.trials, each.pay, each.excluded, each.notes, each.bids_label, each.group});
         }
         if (table.rows() == 0) tell("There are no such sessions yet.");
         print(table, format);
@@ -58,6 +60,7 @@ struct Sessions : Command {
         if (!note.empty()) details[Detail::notes] = note.back();
         if (!rename.empty()) details[Detail::participant] = rename.back();
         if (!bids_label.empty()) details[Detail::bids_label] = bids_label.back();
+        if (!group.empty()) details[Detail::group] = group.back();
         if (!details.empty() && number == 0) refuse("say which session to change, with --session N");
         return details;
     }

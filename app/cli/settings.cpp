@@ -39,18 +39,15 @@ struct Settings : Command {
 
     int run(const Lab& lab, const Work& /*work*/) override {
         Study study(lab.types());
-        study.questions.resize(1);
-        for (const TaskType& type : lab.types())
-            study.tasks.push_back(
-                {type.name, type.name, type.make(), std::vector<QuizQuestion>(study.tasks.empty() ? 1 : 0)});
-        const SettingNode tree = setting_tree(study);
+        for (const TaskType& type : lab.types()) study.declared_tasks.push_back({type.name, type.name, type.make()});
+        const SettingNode tree = setting_tree([&](SettingVisitor& visitor) { study.describe(visitor); }, true);
         print(
             "# Settings\n\nEverything that `study.toml` and `machine.toml` may hold. `stakes settings` prints this "
             "page, and\n[Studies](studies.md) shows the settings in use.\n");
         print(reference(tree, "## The study", ""));
-        for (std::size_t at = 0; at < study.tasks.size(); ++at) {
+        for (std::size_t at = 0; at < study.declared_tasks.size(); ++at) {
             print(reference(tree.child("task")->children[at],
-                            fmt::format("## `[[task]]` of type `{}`", study.tasks[at].type), "task"));
+                            fmt::format("## `[[task]]` of type `{}`", study.declared_tasks[at].type), "task"));
         }
         Machine machine;
         print(reference(setting_tree([&](SettingVisitor& visitor) { machine.describe(visitor); }),

@@ -5,6 +5,7 @@
 #include "app/console/form.hpp"
 #include "app/console/look.hpp"
 #include "app/console/preview.hpp"
+#include "app/lab/attaching.hpp"
 #include "app/lab/checking.hpp"
 #include "engine/core/error.hpp"
 
@@ -69,23 +70,32 @@ private:
         };
         ImGui::BeginChild("tabs", {width, 0}, false, ImGuiWindowFlags_NavFlattened);
         if (ImGui::BeginTabBar("parts", ImGuiTabBarFlags_FittingPolicyScroll)) {
-            for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+            for (std::size_t index = 0; index < study.declared_tasks.size(); ++index) {
                 const SettingPath path{"task", std::to_string(index)};
-                tab(fmt::format("{}###task{}",
-                                is_plain_name(study.tasks[index].name) ? study.tasks[index].name : "task", index),
+                tab(fmt::format(
+                        "{}###task{}",
+                        is_plain_name(study.declared_tasks[index].name) ? study.declared_tasks[index].name : "task",
+                        index),
                     [&] {
                         shown = index;
                         form.group(tree.child("task")->children[index], path, {"type"});
                         look::gap();
-                        if (look::button("Remove this task", look::Button::plain, study.tasks.size() > 1))
+                        if (look::button("Remove this task", look::Button::plain, study.declared_tasks.size() > 1))
                             form.edit = [path](Draft& edited) { edited.remove(path); };
                     });
             }
-            tab("Conditions", [&] { draw_conditions(draft, form); });
+            tab("Conditions", [&] {
+                look::hint(
+                    "Each participant gets one condition. A condition lists only the settings in which it differs from "
+                    "the task.");
+                draw_variants(draft, form, *tree.child("condition"), {"condition"});
+            });
             tab("Study", [&] {
                 draw_new_task(desk, study, form);
-                form.group(tree, {}, {"task", "condition"});
+                form.group(tree, {}, {"task", "condition", "factor", "questionnaire", "file"});
             });
+            tab("Factors", [&] { draw_factors(draft, form); });
+            tab("Questionnaires", [&] { form.list(*tree.child("questionnaire"), {"questionnaire"}); });
             ImGui::EndTabBar();
         }
         ImGui::EndChild();
@@ -102,59 +112,93 @@ private:
         std::string type;
         look::label("Tasks");
         if (!look::choice("##type", type, names_of(desk.lab->types()), look::px(200), "Add a task…")) return;
-        form.edit = [body =
-                         fmt::format("type = \"{}\"\nname = \"{}\"\n", type, unused_name(type, names_of(study.tasks)))](
-                        Draft& draft) { draft.add({"task"}, body); };
+        form.edit = [body = fmt::format("type = \"{}\"\nname = \"{}\"\n", type,
+                                        unused_name(type, names_of(study.declared_tasks)))](Draft& draft) {
+            draft.add({"task"}, body);
+        };
     }
 
-    static void draw_conditions(const Draft& draft, Form& form) {
-        const Study& study = *draft.study();
-        look::hint(
-            "Each participant gets one condition. A condition lists only the settings in which it differs from the "
-            "task.");
-        for (std::size_t index = 0; index < study.conditions.size(); ++index) {
-            const SettingNode& condition = draft.tree().child("condition")->children[index];
-            const SettingPath path{"condition", std::to_string(index)};
-            ImGui::PushID(static_cast<int>(index));
-            look::heading(study.conditions[index].name);
-            form.field(*condition.child("name"), path / "name", "Name");
-            // The name comes first, and then one group for each task that could be read.
-            for (std::size_t task = 0, child = 1; task < study.tasks.size(); ++task) {
-                if (!study.tasks[task].settings) continue;
-                ImGui::PushID(static_cast<int>(task));
-                form.differences(condition.children[child++], draft.tree().child("task")->children[task],
-                                 path / study.tasks[task].name);
+    // Conditions, or a factor's levels.
+    static void draw_variants(const Draft& draft, Form& form, const SettingNode& list, const SettingPath& list_path) {
+        const SettingNode& tasks = *draft.tree().child("task");
+        const std::string& noun = list.setting.name;
+        Names names;
+        form.problems_at(list_path);
+        for (const SettingNode& variant : list.children) {
+            const SettingPath path = list_path / std::to_string(names.size());
+            ImGui::PushID(static_cast<int>(names.size()));
+            look::heading(names.emplace_back(std::get<std::string>(variant.child("name")->value)));
+            for (const SettingNode& child : variant.children) {
+                const std::string& name = child.setting.name;
+                ImGui::PushID(name.c_str());
+                if (child.kind == SettingNode::Kind::field) form.field(child, path / name, display_name(name));
+                if (child.kind == SettingNode::Kind::group)
+                    form.differences(child, tasks.children[index_of(names_of(draft.study()->declared_tasks), name)],
+                                     path / name);
                 ImGui::PopID();
             }
             look::label("");
-            if (look::button("Remove this condition", look::Button::plain, study.conditions.size() > 1))
+            if (look::button(("Remove this " + noun).c_str(), look::Button::plain,
+                             static_cast<double>(list.children.size()) > list.setting.min))
                 form.edit = [path](Draft& edited) { edited.remove(path); };
             ImGui::PopID();
         }
         look::gap();
-        if (!look::button("Add a condition")) return;
-        form.edit = [body = fmt::format("name = \"{}\"\n", unused_name("condition", names_of(study.conditions)))](
-                        Draft& edited) { edited.add({"condition"}, body); };
+        if (look::button(("Add a " + noun).c_str()))
+            form.edit = [list_path, body = fmt::format("name = \"{}\"\n", unused_name(noun, names))](Draft& edited) {
+                edited.add(list_path, body);
+            };
+    }
+
+    static void draw_factors(const Draft& draft, Form& form) {
+        const SettingNode& factors = *draft.tree().child("factor");
+        look::hint(
+            "Factors are crossed with each other and with the conditions. A level lists only the settings that it "
+            "changes.");
+        form.problems_at({"factor"});
+        for (int index = 0; index < std::ssize(factors.children); ++index) {
+            const SettingPath path{"factor", std::to_string(index)};
+            ImGui::PushID(index);
+            form.group(factors.children[index], path, {"level"});
+            draw_variants(draft, form, *factors.children[index].child("level"), path / "level");
+            look::beside("Remove this factor");
+            if (look::button("Remove this factor")) form.edit = [path](Draft& edited) { edited.remove(path); };
+            ImGui::Separator();
+            ImGui::PopID();
+        }
+        if (look::button("Add a factor"))
+            form.edit = [body =
+                             fmt::format("name = \"{}\"\n", unused_name("factor", names_of(draft.study()->factors)))](
+                            Draft& edited) { edited.add({"factor"}, body); };
     }
 
     void refresh(Desk& desk, const Draft& draft, std::size_t task) {
         const std::tuple wanted(desk.study_revision, draft.revision(), task);
         if (!draft.valid() || std::exchange(loaded_, wanted) == wanted) return;
         const std::shared_ptr<const Study>& study = draft.study();
-        const StudyTask& shown = study->tasks[task];
-        preview_.load(study, task);
+        const StudyTask& shown = *std::ranges::find(study->tasks, study->declared_tasks[task].name, &StudyTask::family);
+        preview_.load(study, shown);
         Figure figure = desk.lab->experiment(shown.type).reporting->sketch(*shown.settings, study->task_seed(shown));
 
         sketch_.show(figure.panels.empty() ? Findings() : Findings{{}, {{.figures = {std::move(figure)}}}});
         overview_ = overview_text(*study);
-        reviewing_.start("", [this, study, lab = desk.lab](const Work& work) {
+        reviewing_.start("", [this, study, lab = desk.lab, folder = desk.folder, known = files_](const Work& work) {
             Findings found = review(*lab, *study, work);
+            std::string files;
+            std::optional<Pictures> pictures;
             try {
-                check_glyphs(*study);
+                const Study whole = with_files(*study, folder);
+                check_glyphs(whole);
+                for (const StudyFile& file : whole.files) files += file.name + file.digest;
+                if (files != known) pictures = decode_pictures(whole.files);
             } catch (const InputError& error) {
                 found.headlines.emplace_back(error.what());
             }
-            return [this, found]() mutable {
+            return [this, found, files, pictures]() mutable {
+                if (pictures) {
+                    files_ = files;
+                    preview_.show(std::move(*pictures));
+                }
                 warnings_ = std::exchange(found.headlines, {});
                 review_.show(found);
             };
@@ -182,6 +226,7 @@ private:
     FindingsView review_;
     std::string overview_;
     Names warnings_;
+    std::string files_;  // whose pictures the preview has
     Job reviewing_;
 };
 

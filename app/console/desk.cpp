@@ -56,8 +56,11 @@ void Desk::start_session(const SessionRequest& wanted) {
     request.participant = checked_id(wanted.participant);
     Names arguments{"run", folder.string(), "--controlled", "--participant=" + request.participant};
     if (!request.condition.empty()) arguments.push_back("--condition=" + request.condition);
-    for (const auto& [set, flag] :
-         {std::pair{request.pilot, "--pilot"}, {request.resume, "--resume"}, {request.again, "--again"}}) {
+    if (!request.group.empty()) arguments.push_back("--group=" + request.group);
+    for (const auto& [set, flag] : {std::pair{request.pilot, "--pilot"},
+                                    {request.resume, "--resume"},
+                                    {request.again, "--again"},
+                                    {request.after_gap, "--after-gap"}}) {
         if (set) arguments.emplace_back(flag);
     }
     session.emplace(arguments);
@@ -78,13 +81,16 @@ bool Desk::anyone_playing() const {
     return session_running() || std::ranges::count(sessions, status::running, &Session::status) > 0;
 }
 
-void Desk::resume(const Session& stopped) {
+void Desk::resume(const Session& stopped, bool after_gap) {
     const auto later = [&](const Session& other) {
         return other.kind == stopped.kind && other.participant == stopped.participant && other.visit > stopped.visit;
     };
     if (std::ranges::any_of(sessions, later))
         refuse("{} has had a later visit, so this one cannot be resumed", stopped.participant);
-    start_session({.participant = stopped.participant, .resume = true, .pilot = stopped.kind == kind::pilot});
+    start_session({.participant = stopped.participant,
+                   .resume = true,
+                   .pilot = stopped.kind == kind::pilot,
+                   .after_gap = after_gap});
     first_new_session = stopped.id;
 }
 

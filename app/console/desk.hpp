@@ -38,7 +38,7 @@ public:
     void open(const Path& study, Place at);
     void save_design();
     void start_session(const SessionRequest& wanted);
-    void resume(const Session& stopped);
+    void resume(const Session& stopped, bool after_gap = false);
     // Runs `change` as the job, and then shows what it returns.
     void change_data(const std::string& title,
                      const std::function<std::string(const Lab&, const Path&, const Work&)>& change);

@@ -80,6 +80,16 @@ void Form::set(const SettingPath& path, const std::string& literal) {
     edit = [path, literal](Draft& draft) { draft.set(path, literal); };
 }
 
+bool Form::has_problem_within(const SettingPath& path) const {
+    return std::ranges::any_of(draft_->problems(), [&](const Problem& problem) {
+        return std::ranges::mismatch(path, problem.path).in1 == path.end();
+    });
+}
+
+bool Form::is_hidden(const SettingNode& node, const SettingPath& path) const {
+    return node.idle && !has_problem_within(path);
+}
+
 void Form::problems_at(const SettingPath& path) const {
     for (const Problem& problem : draft_->problems()) {
         if (problem.path == path) look::text(problem.message, look::Face::small, look::danger);
@@ -127,6 +137,7 @@ void Form::pages(const SettingNode& node, const SettingPath& path) {
 }
 
 void Form::field(const SettingNode& node, const SettingPath& path, const std::string& label) {
+    if (is_hidden(node, path)) return;
     const Setting& setting = node.setting;
     ImGui::PushID(join(path).c_str());
     look::label(label);
@@ -158,6 +169,7 @@ void Form::field(const SettingNode& node, const SettingPath& path, const std::st
     }
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - look::px(4));
     problems_at(path);
+    if (node.idle && look::button("Remove it")) edit = [path](Draft& draft) { draft.remove(path); };
     look::hint(fmt::format("{}{}", setting.help,
                            setting.wording && !setting.options.empty() ? " It " + limits_of(node) + "." : ""));
     ImGui::EndGroup();
@@ -179,7 +191,12 @@ void Form::list(const SettingNode& node, const SettingPath& path) {
         ImGui::Separator();
         ImGui::PopID();
     }
-    if (look::button(("Add a " + node.setting.name).c_str(), look::Button::plain, count < node.setting.max)) {
+    if (look::button(
+            fmt::format("Add {} {}",
+                        std::string_view("aeiou").find(node.setting.name[0]) == std::string_view::npos ? "a" : "an",
+                        node.setting.name)
+                .c_str(),
+            look::Button::plain, count < node.setting.max)) {
         edit = [path, body = next_item(node)](Draft& draft) { draft.add(path, body); };
     }
     look::gap();
@@ -195,11 +212,9 @@ void Form::group(const SettingNode& node, const SettingPath& path, const Names& 
                 field(child, inner, display_name(name));
                 continue;
             }
+            if (is_hidden(child, inner)) continue;
             ImGui::PushID(name.c_str());
-            const auto within = [&](const Problem& problem) {
-                return std::ranges::mismatch(inner, problem.path).in1 == inner.end();
-            };
-            if (std::ranges::any_of(draft_->problems(), within)) ImGui::SetNextItemOpen(true);
+            if (has_problem_within(inner)) ImGui::SetNextItemOpen(true);
             const bool is_list = child.kind == Kind::list;
             if (ImGui::CollapsingHeader(
                     fmt::format("{}{}###part", display_name(name), is_list && name != "quiz" ? "s" : "").c_str())) {
@@ -224,7 +239,7 @@ void Form::differences(const SettingNode& node, const SettingNode& base, const S
         const SettingNode* usual = &base;
         for (const std::string& key : keys) usual = usual->child(full.emplace_back(key));
         if (setting->same_values(*usual) && !draft_->is_written(full)) {
-            others.push_back(join(keys, "."));
+            if (!setting->idle) others.push_back(join(keys, "."));
             continue;
         }
         ImGui::PushID(join(keys).c_str());

@@ -23,6 +23,9 @@ public:
     std::string wording_in_hand;  // the text being typed, for the preview
 
 private:
+    bool has_problem_within(const SettingPath& path) const;
+    // A setting that has no effect is left out, unless that is a problem.
+    bool is_hidden(const SettingNode& node, const SettingPath& path) const;
     void set(const SettingPath& path, const std::string& literal);
     void line(const SettingPath& path, std::string typed, float width,
               const std::function<std::optional<std::string>(const std::string&)>& literal);

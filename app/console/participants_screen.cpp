@@ -160,6 +160,10 @@ private:
         if (!flags_[session.id].empty()) look::notice(flags_[session.id], look::warning);
         look::hint("ID");
         look::input("##id", chosen_.participant, look::px(220));
+        if (desk.draft && desk.draft->valid() && !desk.draft->study()->groups.empty()) {
+            look::hint("Group");
+            look::choice("##group", chosen_.group, desk.draft->study()->groups, look::px(220), "none");
+        }
         look::hint("Notes");
         look::input("##notes", chosen_.notes, -1, 2);
         look::hint("Reason to exclude; leave it empty to include them");

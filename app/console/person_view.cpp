@@ -22,9 +22,10 @@ void PersonView::draw(Desk& desk, const Session& session) {
             Findings findings{selection.model_problems};
             for (std::size_t at = 0; at < fits.size(); ++at) {
                 const Dataset& data = selection.datasets[at];
-                if (!data.experiment->fitting) continue;
-                findings.sections.push_back(portrait_section(data, data.people[0], fits[at][0], work));
-                findings.sections.back().title = data.task;
+                for (std::size_t play = 0; data.experiment->fitting && play < data.people.size(); ++play) {
+                    findings.sections.push_back(portrait_section(data, data.people[play], fits[at][play], work));
+                    findings.sections.back().title = data.people[play].task;
+                }
             }
             findings.stamp(selection.stamp());
             return [this, findings] { view_.show(findings); };

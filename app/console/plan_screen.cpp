@@ -23,9 +23,9 @@ public:
             return look::empty_state("The design has a problem", "Mend it on the Design page first.");
         if (std::exchange(study_revision_, desk.study_revision) != desk.study_revision) view_.clear();
         const std::shared_ptr<const Study> study = desk.draft->study();
-        const Names tasks = names_of(study->tasks);
+        const Names tasks = names_of(study->declared_tasks);
         if (index_of(tasks, task_) < 0) task_ = tasks[0];
-        Names models = model_names(desk, study->tasks[index_of(tasks, task_)].type);
+        Names models = model_names(desk, study->declared_tasks[index_of(tasks, task_)].type);
         models.insert(models.begin(), {"", "all"});
         if (index_of(models, model_) < 0) model_.clear();
 

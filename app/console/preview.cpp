@@ -15,21 +15,20 @@ constexpr int longest_preview = 30 * frames_per_second;
 
 }  // namespace
 
-void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
+void Preview::load(std::shared_ptr<const Study> study, const StudyTask& task) {
     trial_.reset();
     pages_.clear();
     run_.reset();
     study_ = std::move(study);
-    const Task& design = *study_->tasks[task].settings;
+    const Task& design = *task.settings;
     degrees_ = design.any_outline().degrees;
     apparatus_.pixels_per_degree = canvas_height / std::max(12.0, degrees_ * 1.1);
-    const TaskContext context{
-        study_->task_seed(study_->tasks[task]),
-        0,
-        0,
-        study_->pay.money,
-        fill(study_->words.turn_page, {{"key", "Space"}}),
-        std::ranges::find(study_->types, study_->tasks[task].type, &TaskType::name)->stimulus_version};
+    const TaskContext context{study_->task_seed(task),
+                              0,
+                              0,
+                              study_->pay.money,
+                              fill(study_->words.turn_page, {{"key", "Space"}}),
+                              std::ranges::find(study_->types, task.type, &TaskType::name)->stimulus_version};
     run_ = design.begin(context, apparatus_);
     for (trial_ = run_->next(0); trial_->trial == 0; trial_ = run_->next(0)) {
         pages_.push_back(std::move(trial_));
@@ -45,6 +44,11 @@ void Preview::load(std::shared_ptr<const Study> study, std::size_t task) {
         scene.clear();
         trial_->draw(scene);
     }
+}
+
+void Preview::show(Pictures pictures) {
+    unloaded_ = std::move(pictures);
+    drawn_.reset();
 }
 
 void Preview::restart() {
@@ -73,6 +77,7 @@ bool Preview::draw(const std::string& wording) {
     if (std::exchange(drawn_, scene) != scene || texture_.size().width != pixels) {
         try {
             if (!renderer_) renderer_.emplace();
+            if (const auto pictures = std::exchange(unloaded_, {})) renderer_->load(*pictures);
             texture_.draw(*renderer_, scene, {pixels, pixels * 3 / 4},
                           apparatus_.pixels_per_degree * pixels / canvas_width);
         } catch (const std::runtime_error& error) {

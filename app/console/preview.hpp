@@ -8,7 +8,8 @@ namespace stakes {
 // A task as participants will see it, played by the real steps: its instruction pages, or its trials, running.
 class Preview {
 public:
-    void load(std::shared_ptr<const Study> study, std::size_t task);
+    void load(std::shared_ptr<const Study> study, const StudyTask& task);
+    void show(Pictures pictures);
     // Returns whether it is moving. `wording`, if any, is shown in place of the task.
     bool draw(const std::string& wording);
 
@@ -27,6 +28,7 @@ private:
     Nanoseconds due_ns_ = 0;
     int page_ = -1;  // the trial
     bool playing_ = false;
+    std::optional<Pictures> unloaded_;
     std::optional<Scene> drawn_;
     std::optional<Renderer> renderer_;
     Texture texture_;

@@ -5,6 +5,7 @@
 #include "app/console/look.hpp"
 #include "app/console/session_view.hpp"
 #include "app/lab/checking.hpp"
+#include "engine/study/visits.hpp"
 
 namespace stakes {
 namespace {
@@ -46,11 +47,22 @@ private:
             if (used) desk.request = {};
             needs_calibration_ = overview(study, study.conditions).degrees > 0;
             overview_ = overview_text(study);
-            next_ = balance_of(desk.sessions, kind, desk.machine.booth).next(study, desk.machine.booth).condition;
+            next_for_.reset();
         }
+        if (index_of(study.groups, request_.group) < 0) request_.group.clear();
+        if (std::exchange(next_for_, request_.group) != request_.group)
+            next_ = balance_of(desk.sessions, kind, desk.machine.booth, request_.group)
+                        .next(study, desk.machine.booth + request_.group)
+                        .condition;
+        const bool lacks_group = !study.groups.empty() && request_.group.empty() && !request_.again;
         look::heading("Next participant");
         look::label("ID");
         look::input("##id", request_.participant, look::px(200));
+        if (!study.groups.empty()) {
+            look::label("Group");
+            look::choice("##group", request_.group, study.groups, look::px(280),
+                         request_.again ? "As on their last visit" : "Choose…");
+        }
         look::label("Condition");
         Names conditions = names_of(study.conditions);
         conditions.insert(conditions.begin(), "");
@@ -58,7 +70,8 @@ private:
         ImGui::BeginDisabled(desk.machine.hide_conditions);
         look::choice("##condition", request_.condition, conditions, look::px(280),
                      (desk.machine.hide_conditions ? "Hidden"
-                      : request_.again             ? "As on their last visit"
+                      : request_.again             ? "As their first visit decides"
+                      : lacks_group                ? "The next in their group's balance"
                                                    : next_ + " (next in the balance)")
                          .c_str());
         ImGui::EndDisabled();
@@ -70,7 +83,7 @@ private:
         const bool unmeasured = !request_.pilot && needs_calibration_ && !desk.machine.calibrated();
         look::label("");
         if (look::button(request_.pilot ? "Start the pilot" : "Start the session", look::Button::primary,
-                         !unmeasured && !testing()))
+                         !unmeasured && !lacks_group && !testing()))
             desk.attempt([&] { desk.start_session(request_); });
         look::hint(overview_);
         if (unmeasured)
@@ -135,7 +148,9 @@ private:
             desk.attempt([&] { timing_.emplace(Names{"timing"}); });
         desk.animating = desk.animating || testing();
         if (!timing_)
-            return look::hint("Every session also runs this test first, and a real one starts only if it passes.");
+            return look::hint(
+                "Every session also runs this test first, and a real one starts only if it passes. Without moving "
+                "stimuli, any steady rate does.");
         if (testing()) return;
         using Kind = Message::Kind;
         const Message verdict =
@@ -148,13 +163,18 @@ private:
     static void draw_balance(const Desk& desk, const Study& study) {
         look::heading("Balance so far");
         if (desk.machine.hide_conditions) return look::hint("Hidden: the counts would give the next condition away.");
-        const Balance here = balance_of(desk.sessions, kind::real, desk.machine.booth);
         Table table({"condition", "this booth", "complete, all booths"});
-        for (const Condition& condition : study.conditions) {
-            table.add({condition.name, here.count(condition.name),
-                       std::ranges::count_if(desk.sessions, [&](const Session& session) {
-                           return session.kind == kind::real && session.counts() && session.condition == condition.name;
-                       })});
+        for (const std::string& group : study.groups_or_one()) {
+            const Balance here = balance_of(desk.sessions, kind::real, desk.machine.booth, group);
+            for (const Condition& condition : study.conditions) {
+                const auto is_in_it = [&](const Session& session) {
+                    return session.kind == kind::real && session.counts() && session.visit == 1 &&
+                           session.group == group && session.condition == condition.name;
+                };
+                if (is_on_visit(condition.visits, 1))
+                    table.add({Study::cell_name(group, condition, {}), here.count(condition.name),
+                               std::ranges::count_if(desk.sessions, is_in_it)});
+            }
         }
         draw_table(table);
     }
@@ -163,6 +183,7 @@ private:
     std::tuple<int, int, bool> suggested_for_;
     std::string suggested_;
     std::string next_;
+    std::optional<std::string> next_for_;  // the group
     std::string overview_;
     bool needs_calibration_ = false;
     std::optional<Child> timing_;

@@ -11,16 +11,17 @@ namespace stakes {
 namespace {
 
 // Newest first.
-Table latest_trials(const Dataset& data) {
+Table latest_trials(const Dataset& data, const Person& person) {
     constexpr std::size_t most = 8;
     Names columns{"trial"};
     for (const ColumnSpec& column : data.experiment->type.columns) {
         if (column.monitored) columns.emplace_back(column.name);
     }
     Table table(columns);
-    for (std::size_t trial = data.trials.rows(); trial > 0 && table.rows() < most; --trial) {
+    for (std::size_t trial = person.count; trial > 0 && table.rows() < most; --trial) {
         Row row{trial};
-        for (const std::string& name : std::span(columns).subspan(1)) row.push_back(data.trials[name].value(trial - 1));
+        for (const std::string& name : std::span(columns).subspan(1))
+            row.push_back(data.trials[name].value(person.first + trial - 1));
         table.add(row);
     }
     return table;
@@ -44,12 +45,15 @@ void SessionView::refresh(Desk& desk, const Session& session) {
                         .first("SELECT task FROM steps WHERE session = ? AND phase = 'main' ORDER BY step DESC LIMIT 1",
                                {session.id})
                         .text(),
-            .planned = overview(study, {&study.condition(session.condition), 1}).most_trials,
+            .planned = overview(study, {&study.condition(session.condition), 1}, session.visit).most_trials,
             .pay = study.pay.text(session.pay),
             .timing =
                 session.status == status::running ? lost_frames(store, session.id) : timing_summary(store, session.id)};
         for (const Dataset& data : selection.datasets) {
-            if (data.task == found.task) found.latest = latest_trials(data);
+            const auto play = std::ranges::find(data.people, found.task, &Person::task);
+            if (play == data.people.end()) continue;
+            found.latest = latest_trials(data, *play);
+            found.task = data.task;
         }
         return [this, found] { live_ = found; };
     });
@@ -102,6 +106,14 @@ void SessionView::draw_running(Desk& desk, Child& child, const Session* session)
 
 void SessionView::draw_ended(Desk& desk, const Child& child, const Session* session) {
     held_ = false;
+    if (const auto gap = child.last_of({Message::Kind::long_gap}); gap && session != nullptr) {
+        look::notice(gap->text, look::warning);
+        if (look::button("Go on with it", look::Button::primary))
+            return desk.attempt([&] { desk.resume(*session, true); });
+        ImGui::SameLine();
+        if (look::button("Back")) desk.session.reset();
+        return;
+    }
     if (child.succeeded() == false) {
         const auto error = child.last_of({Message::Kind::error});
         look::notice(error ? error->text : "The session ended unexpectedly. Every finished trial is saved.",

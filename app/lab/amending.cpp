@@ -83,6 +83,11 @@ Names amend_session(const Lab& lab, const Path& folder, std::int64_t id, const D
             } else if (detail == Detail::bids_label) {
                 relabel(store, store.session(id), value);
                 remarks.clear();
+            } else if (detail == Detail::group) {
+                const std::string group = group_named(lab.load(folder), value);
+                for (const Session& each : store.sessions()) {
+                    if (each.person() == store.session(id).person()) set_detail(store, each.id, detail, group);
+                }
             } else {
                 set_detail(store, id, detail, value);
             }

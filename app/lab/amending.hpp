@@ -8,7 +8,8 @@ namespace stakes {
 using Details = std::map<Detail, std::string>;
 
 inline bool shows_in_outputs(const Details& details) {
-    return details.contains(Detail::participant) || details.contains(Detail::excluded);
+    return details.contains(Detail::participant) || details.contains(Detail::excluded) ||
+           details.contains(Detail::group);
 }
 
 // Gives a session these details, which also settles any that merged copies disagreed on. A first visit takes the

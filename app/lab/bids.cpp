@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <deque>
 #include <set>
 
+#include "app/lab/answers.hpp"
+#include "app/lab/covariates.hpp"
 #include "app/lab/exporting.hpp"
 #include "engine/core/error.hpp"
 #include "engine/store/bids_labels.hpp"
@@ -64,8 +67,10 @@ std::string sidecar(const Columns& columns) {
     return to_json(fields, JsonLayout::indented);
 }
 
-// After BIDS's own.
-Columns event_columns(const TaskType& type) { return only(columns_of<AttemptHeader>(), {"trial"}) + type.columns; }
+// Each play of a task that a factor repeats is a task of its own.
+const std::string& bids_task(const Dataset& data, const Person& person) {
+    return data.task.starts_with(person.task) ? data.task : person.task;
+}
 
 // Where each run begins: at a sitting, whose clock may have restarted, or at the scanner's key, which is then time 0.
 std::map<int, Value> run_starts(Store& store, const Session& session, const Study& study) {
@@ -81,33 +86,95 @@ std::map<int, Value> run_starts(Store& store, const Session& session, const Stud
     return starts;
 }
 
-std::vector<Table> event_tables(const Dataset& data, const Person& person, std::map<int, Value> starts) {
-    const TaskType& type = data.experiment->type;
-    Names columns{"onset", "duration", "response_time"};
-    std::vector<const Column*> recorded;
-    for (const ColumnSpec& column : event_columns(type))
-        recorded.push_back(&data.trials[columns.emplace_back(column.name)]);
-    const auto cell = [&](Use use, std::size_t row) {
-        const Column* column = data.trials.find(type.column_for(use));
-        return column == nullptr ? Value() : column->value(row);
-    };
-    const Column& steps = data.trials["step"];
-    std::vector<Table> runs;
-    const Value* last_zero = nullptr;
-    for (std::size_t row = person.first; row < person.first + person.count; ++row) {
-        Value& zero = std::prev(starts.upper_bound(steps.value(row).integer()))->second;
-        if (std::exchange(last_zero, &zero) != &zero) runs.emplace_back(columns);
-        const Value onset = cell(Use::onset_ns, row);
-        if (zero.empty()) zero = onset;
-        const double onset_s = onset.empty() ? missing : to_ms(onset.whole() - zero.whole()) / 1000;
-        const double response_s = cell(Use::response_ms, row).number() / 1000;
-        const double duration_s =
-            std::isnan(response_s) ? cell(Use::last_frame, row).number() / frames_per_second : response_s;
-        Row cells{onset_s, duration_s, response_s};
-        for (const Column* column : recorded) cells.push_back(column->value(row));
-        runs.back().add(cells);
+// The tables of events of one task, and their columns after BIDS's own.
+class EventTables {
+public:
+    explicit EventTables(const Dataset& data) : data_(&data), reporting_(data.experiment->reporting.get()) {
+        Names loaded = names_of(data.trials.columns);
+        std::erase(loaded, "step");
+        recorded_ = only(numbering_columns() + data.experiment->type.columns, loaded);
+        spaced_ = std::ranges::any_of(data.people,
+                                      [&](const Person& person) { return reporting_->spaces_events(*person.design); });
+        for (const TrialEvent& event : reporting_->events(data, data.people[0], 0))
+            onset_names_.push_back(std::string(event.name) + "_onset");
     }
-    return runs;
+
+    Columns columns() const {
+        Columns all = recorded_;
+        if (!onset_names_.empty())
+            all.push_back({"trial_type", "What happened. The other columns describe its whole trial"});
+        for (std::size_t at = 1; at < onset_names_.size(); ++at)
+            all.push_back({onset_names_[at], "When that happened in this trial, counted as onset is", "s"});
+        return all + covariate_columns(data_->covariates);
+    }
+
+    std::vector<Table> runs_of(const Person& person, std::map<int, Value> starts) const {
+        Names names{"onset", "duration", "response_time"};
+        add_missing(names, names_of(columns()));
+        std::vector<Table> runs;
+        const Value* last_zero = nullptr;
+        for (std::size_t row = person.first; row < person.first + person.count; ++row) {
+            Value& zero = std::prev(starts.upper_bound(data_->trials["step"].value(row).integer()))->second;
+            if (std::exchange(last_zero, &zero) != &zero) runs.emplace_back(names);
+            if (zero.empty()) zero = cell(Use::onset_ns, row);
+            add_trial(runs.back(), person, row, zero);
+        }
+        return runs;
+    }
+
+private:
+    Value cell(Use use, std::size_t row) const {
+        const Column* column = data_->trials.find(data_->experiment->type.column_for(use));
+        return column == nullptr ? Value() : column->value(row);
+    }
+
+    void add_trial(Table& run, const Person& person, std::size_t row, const Value& zero) const {
+        const auto seconds = [&](const Value& time_ns) {
+            return time_ns.empty() ? missing : to_ms(time_ns.whole() - zero.whole()) / 1000;
+        };
+        const double response_s = cell(Use::response_ms, row).number() / 1000;
+        Row cells{seconds(cell(Use::onset_ns, row)),
+                  std::isnan(response_s) ? cell(Use::last_frame, row).number() / frames_per_second : response_s,
+                  response_s};
+        for (const ColumnSpec& column : recorded_) cells.push_back(data_->trials[column.name].value(row));
+        const std::size_t type_at = cells.size();
+        const std::vector<TrialEvent> events = reporting_->events(*data_, person, row);
+        for (const TrialEvent& event : events) cells.emplace_back(seconds(event.time_ns));
+        for (const Column& covariate : data_->covariates.columns) cells.push_back(covariate.value(person.listed));
+        if (events.empty()) return run.add(cells);
+        for (const TrialEvent& event : std::span(events).first(spaced_ ? events.size() : 1)) {
+            if (event.time_ns.empty() && &event != events.data()) continue;
+            cells[0] = seconds(event.time_ns);
+            cells[1] = event.seconds;
+            cells[type_at] = event.name;
+            run.add(cells);
+        }
+    }
+
+    const Dataset* data_;
+    const Reporting* reporting_;
+    Columns recorded_;
+    bool spaced_ = false;
+    Names onset_names_;  // by event
+};
+
+// As BIDS keeps what is measured once for each person and visit.
+OutputFiles phenotype_files(Store& store, const Selection& selection,
+                            const std::map<std::int64_t, std::string>& subjects, bool visits) {
+    Table scores = scores_table(selection, load_answers(store, selection));
+    if (scores.rows() == 0) return {};
+    Column subject("participant_id");
+    Column visit("session_id");
+    for (std::size_t row = 0; row < scores.rows(); ++row) {
+        const Session& session = selection.session(scores["session"].value(row).whole());
+        subject.add("sub-" + subjects.at(session.id));
+        visit.add(fmt::format("ses-{}", session.visit));
+    }
+    scores.columns.erase(scores.columns.begin(), scores.columns.begin() + 2);
+    const std::string described = sidecar(covariate_columns(scores));
+    if (visits) scores.columns.insert(scores.columns.begin(), std::move(visit));
+    scores.columns.insert(scores.columns.begin(), std::move(subject));
+    return {{"phenotype/scores.tsv", to_tsv(scores)}, {"phenotype/scores.json", described}};
 }
 
 OutputFiles description_files(Store& store, const Selection& selection) {
@@ -123,14 +190,24 @@ OutputFiles description_files(Store& store, const Selection& selection) {
         {"README", fmt::format("{}\n\nBehavioural data exported by Stakes.{}\n\nA run is one unbroken "
                                "stretch of a task. Its onsets count from the scanner's key if the "
                                "study waited for one, and otherwise from its first trial. A trial "
-                               "lasts until its response, or else until its last frame. The designs are in code/.\n",
+                               "lasts until its response, or else until its last frame. Where a design sets a trial's "
+                               "events apart in time, each has a row, named by trial_type. The designs are in code/.\n",
                                title, selection.left_out_counts())},
-        {"participants.json",
-         sidecar({{"original_id", "The ID as typed"}, {"condition", "The between-participant condition"}})}};
+        {"participants.json", sidecar({{"original_id", "The ID as typed"},
+                                       {"condition", "The between-participant condition"},
+                                       {"group", "As the experimenter recorded it"}})}};
     for (const auto& [id, study] : selection.designs) {
         if (is_plain_name(id)) files.push_back({Path("code") / ("design-" + id + ".toml"), store.design(id)});
     }
     return files;
+}
+
+Row participant_row(const std::string& subject, const Selection& selection, const Dataset& data, const Person& person) {
+    const Session& session = selection.session(person.session);
+    const std::string& arm = selection.designs.at(session.design).condition(session.condition).arm;
+    const bool is_only_arm = data.conditions[person.condition].name == arm;
+    return {subject, session.participant, is_only_arm ? data.condition_label(person.condition) : arm,
+            session.group.empty() ? Value() : session.group};
 }
 
 OutputFiles event_files(const Path& stem, const std::vector<Table>& runs) {
@@ -152,27 +229,31 @@ Output bids_output(Store& store, const Selection& selection, const Recipe& recip
     const bool visits = std::ranges::any_of(selection.sessions, [&](const Session& session) {
         return session.visit > 1 && !selection.left_out.contains(session.id);
     });
-    Table participants({"participant_id", "original_id", "condition"});
+    Table participants({"participant_id", "original_id", "condition", "group"});
     std::set<std::string> listed;
+    std::deque<EventTables> tables;
     std::vector<std::function<OutputFiles()>> jobs;
     for (const Dataset& data : selection.datasets) {
-        const std::string task = "task-" + tasks.at(data.task);
-        output.files.push_back({task + "_events.json", sidecar(event_columns(data.experiment->type))});
+        const EventTables& events = tables.emplace_back(data);
         for (const Person& person : data.people) {
+            const std::string task = "task-" + tasks.at(bids_task(data, person));
+            if (listed.insert(task).second) output.files.push_back({task + "_events.json", sidecar(events.columns())});
             const Session& session = selection.session(person.session);
             const Path subject = "sub-" + subjects.at(session.id);
             const std::string visit = fmt::format("ses-{}", session.visit);
             if (listed.insert(subject.string()).second)
-                participants.add({subject.string(), session.participant, data.condition_label(person.condition)});
+                participants.add(participant_row(subject.string(), selection, data, person));
             const Path stem = (visits ? subject / visit : subject) / "beh" /
                               fmt::format("{}{}_{}", subject.string(), visits ? "_" + visit : "", task);
             jobs.emplace_back(
-                [&data, &person, stem, starts = run_starts(store, session, selection.designs.at(session.design))] {
-                    return event_files(stem, event_tables(data, person, starts));
+                [&events, &person, stem, starts = run_starts(store, session, selection.designs.at(session.design))] {
+                    return event_files(stem, events.runs_of(person, starts));
                 });
         }
     }
+    if (participants["group"].levels().empty()) participants.columns.pop_back();
     output.files.push_back({"participants.tsv", to_tsv(participants)});
+    std::ranges::move(phenotype_files(store, selection, subjects, visits), std::back_inserter(output.files));
     std::vector<OutputFiles> events(jobs.size());
     parallel_for(work, "Preparing events", jobs.size(), [&](std::size_t at) { events[at] = jobs[at](); });
     for (OutputFiles& own : events) std::ranges::move(own, std::back_inserter(output.files));

@@ -34,6 +34,12 @@ std::string left_out_for(const std::string& model, std::string_view mistake) {
     return fmt::format("The model {} is left out. {}", model, mistake);
 }
 
+Names usual_models(const Study& study, std::size_t task) {
+    Names names;
+    for (const Condition& condition : study.conditions) add_missing(names, condition.tasks[task]->usual_models());
+    return names;
+}
+
 Catalogue::Catalogue(const Lab& lab, const Path& study, const Names& named) {
     for (const Experiment& experiment : lab.experiments()) models_[&experiment] = experiment.models();
     for (const Path& file : own_model_files(study)) {
@@ -71,7 +77,16 @@ void Catalogue::add(const Path& file) {
     }
 }
 
-Models Catalogue::chosen(const Experiment& experiment, const Names& named, ModelInfo::Use use) const {
+Models Catalogue::chosen(const Experiment& experiment, const Names& named, ModelInfo::Use use,
+                         const Names& usual) const {
+    if (named.empty() && unknown_among(experiment, usual).size() < usual.size()) {
+        Names wanted = usual;
+        for (const ModelInfo& model : of(experiment)) add_missing(wanted, model.built_in ? Names() : Names{model.name});
+        Models models = chosen(experiment, wanted);
+        std::ranges::stable_sort(models, {}, [&](const ModelInfo& model) { return index_of(wanted, model.name); });
+        for (ModelInfo& model : models) model.use = ModelInfo::Use::always;
+        return models;
+    }
     Names names;
     std::ranges::transform(named, std::back_inserter(names), model_name);
     Models models = of(experiment);
@@ -80,6 +95,17 @@ Models Catalogue::chosen(const Experiment& experiment, const Names& named, Model
             return named.empty() ? model.use > use : index_of(names, model.name) < 0;
         });
     return models;
+}
+
+Names Catalogue::unknown_among(const Experiment& experiment, const Names& usual) const {
+    const Names known = names_of(of(experiment));
+    Names sentences;
+    for (const std::string& name : usual) {
+        if (index_of(known, name) < 0)
+            sentences.push_back(left_out_for(
+                name, "The design lists it under fit.models, but there is none of that name. " + suggest(name, known)));
+    }
+    return sentences;
 }
 
 void Catalogue::check(std::span<const Experiment* const> experiments, const Names& named) const {

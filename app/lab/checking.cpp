@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/core/error.hpp"
+#include "engine/study/assignment.hpp"
+#include "engine/study/visits.hpp"
 #include "engine/study/writing.hpp"
 #include "engine/text/typesetter.hpp"
 
@@ -37,11 +39,13 @@ Names loose_ends(const Study& study) {
             found.push_back(fmt::format("{}: a quiz question still reads “{}”.", task.name, QuizQuestion().ask));
     }
     std::map<std::string, std::string> first_with;
-    for (const Condition& condition : study.conditions) {
+    for (const Questionnaire& each : study.questionnaires) {
+        if (std::ranges::any_of(each.items, unasked))
+            found.push_back(fmt::format("{}: an item still reads “{}”.", each.name, Item().ask));
+    }
+    for (const Condition& condition : study.declared_conditions) {
         std::string settings;
-        for (const auto& task : condition.tasks)
-            settings +=
-                to_toml(setting_tree([&](SettingVisitor& visitor) { task->describe(visitor); }), "", Comments::without);
+        for (const auto& task : condition.tasks) settings += to_toml(setting_tree(*task), "", Comments::without);
         if (const auto [first, fresh] = first_with.emplace(settings, condition.name); !fresh)
             found.push_back(
                 fmt::format("The conditions {} and {} have the same settings.", first->second, condition.name));
@@ -49,34 +53,83 @@ Names loose_ends(const Study& study) {
     return found;
 }
 
+Outline outline_of_session(const Study& study, const Condition& condition, int visit) {
+    Outline sum{.minutes = 0.5 * static_cast<double>(study.consent.size() + study.debrief.size()) +
+                           0.15 * static_cast<double>(study.questions.size()),
+                .any_rate = true};
+    for (const Questionnaire& each : study.questionnaires)
+        sum.minutes += is_on_visit(each.visits, visit) ? 0.1 * static_cast<double>(each.items.size() + 1) : 0;
+    for (const auto& [index, deal] : plays_of(study, {condition.name, 0, study.deal_on(visit), visit})) {
+        const Outline own = condition.tasks[index]->outline(seed_of_deal(study.task_seed(study.tasks[index]), deal));
+        sum = {sum.trials + own.trials,
+               sum.minutes + own.minutes,
+               sum.least_pay + own.least_pay,
+               sum.most_pay + own.most_pay,
+               std::max(sum.degrees, own.degrees),
+               {},
+               {},
+               sum.any_rate && own.any_rate};
+    }
+    return sum;
+}
+
 }  // namespace
 
-Overview overview(const Study& study, std::span<const Condition> conditions) {
+Overview overview(const Study& study, std::span<const Condition> conditions, int visit) {
     Overview all;
-    for (const Condition& condition : conditions) {
-        Outline sum{.minutes = 0.5 * static_cast<double>(study.consent.size() + study.debrief.size()) +
-                               0.15 * static_cast<double>(study.questions.size())};
-        for (std::size_t index = 0; index < study.tasks.size(); ++index) {
-            const Outline outline = condition.tasks[index]->outline(study.task_seed(study.tasks[index]));
-            sum = {sum.trials + outline.trials, sum.minutes + outline.minutes, sum.least_pay + outline.least_pay,
-                   sum.most_pay + outline.most_pay, std::max(sum.degrees, outline.degrees)};
+    for (int number = 1; number <= study.visits; ++number) {
+        if (visit != 0 && number != std::min(visit, study.visits)) continue;
+        for (const Condition& condition : conditions) {
+            if (visit == 0 && !is_on_visit(condition.visits, number)) continue;
+            const Outline sum = outline_of_session(study, condition, number);
+            all = {std::max(all.most_trials, sum.trials),
+                   std::min(all.least_minutes, sum.minutes),
+                   std::max(all.most_minutes, sum.minutes),
+                   std::min(all.least_pay, study.pay.total(sum.least_pay)),
+                   std::max(all.most_pay, study.pay.total(sum.most_pay)),
+                   std::max(all.degrees, sum.degrees),
+                   all.any_rate && sum.any_rate};
         }
-        all = {std::max(all.most_trials, sum.trials),
-               std::min(all.least_minutes, sum.minutes),
-               std::max(all.most_minutes, sum.minutes),
-               std::min(all.least_pay, study.pay.total(sum.least_pay)),
-               std::max(all.most_pay, study.pay.total(sum.most_pay)),
-               std::max(all.degrees, sum.degrees)};
     }
     return all;
+}
+
+std::string plan_text(const Study& study) {
+    constexpr std::array ways{"between participants", "within a session, in counterbalanced order",
+                              "from visit to visit"};
+    std::string text = fmt::format("Tasks: {}, in {} order. Conditions: {}.", join(names_of(study.tasks)), study.order,
+                                   join(names_of(study.conditions)));
+    for (const Factor& factor : study.factors)
+        text += fmt::format("\nFactor {}: {}, {}.", factor.name, join(names_of(factor.levels)),
+                            ways.at(static_cast<std::size_t>(factor.how())));
+    if (!study.groups.empty()) text += fmt::format("\nGroups, each balanced on its own: {}.", join(study.groups));
+    for (int visit = 1; visit <= study.visits && study.visits > 1; ++visit) {
+        Names tasks;
+        for (const StudyTask& task : study.declared_tasks)
+            add_missing(tasks, is_on_visit(task.visits, visit) ? Names{task.name} : Names());
+        text += fmt::format("\nVisit {}: {}.", visit, join(tasks));
+    }
+    for (const Questionnaire& each : study.questionnaires) {
+        Names scores;
+        for (const Scale& scale : each.scales()) {
+            const auto reversed =
+                std::ranges::count_if(scale.items, [&](std::size_t item) { return each.items[item].reversed; });
+            scores.push_back(
+                fmt::format("{} is the {} of {} ({} reversed)", scale.name, each.score, scale.items.size(), reversed));
+        }
+        text += fmt::format("\nQuestionnaire {}: {}, {} the tasks{}{}.", each.name, counted(each.items.size(), "item"),
+                            each.when, scores.empty() ? "" : "; ", join(scores));
+    }
+    return text;
 }
 
 std::string overview_text(const Study& study) {
     const Overview all = overview(study, study.conditions);
     const std::string least = plain(std::max(1.0, all.least_minutes), 0);
     const std::string most = plain(std::max(1.0, all.most_minutes), 0);
-    return fmt::format("Duration: about {} min. Pay: {} to {}.", least == most ? most : least + " to " + most,
-                       study.pay.text(all.least_pay), study.pay.text(all.most_pay));
+    return fmt::format("{}: about {} min. Pay: {} to {}.", study.visits > 1 ? "Duration of a visit" : "Duration",
+                       least == most ? most : least + " to " + most, study.pay.text(all.least_pay),
+                       study.pay.text(all.most_pay));
 }
 
 void check_glyphs(const Study& study) {

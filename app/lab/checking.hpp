@@ -4,7 +4,7 @@
 
 namespace stakes {
 
-// Duration and pay, over all conditions.
+// Duration and pay of a session, over all conditions.
 struct Overview {
     int most_trials = 0;
     double least_minutes = infinity;
@@ -12,10 +12,14 @@ struct Overview {
     double least_pay = infinity;
     double most_pay = -infinity;
     double degrees = 0;
+    bool any_rate = true;
 };
 
-Overview overview(const Study& study, std::span<const Condition> conditions);
+// A `visit` of 0 stands for any.
+Overview overview(const Study& study, std::span<const Condition> conditions, int visit = 0);
 std::string overview_text(const Study& study);
+// The tasks, conditions, factors, groups, visits and questionnaires.
+std::string plan_text(const Study& study);
 
 // Throws InputError if participants would read a character that no installed font has.
 void check_glyphs(const Study& study);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/answers.hpp"
 #include "app/lab/fitting.hpp"
 #include "engine/analysis/fit_table.hpp"
 #include "engine/core/error.hpp"
@@ -14,9 +15,24 @@ std::string parameter_named(const std::string& flag) {
     return left.substr(left.find(':') + 1);
 }
 
-Study cut_to_task(Study study, std::size_t index) {
-    study.tasks = {study.tasks[index]};
-    for (Condition& condition : study.conditions) condition.tasks = {condition.tasks[index]};
+// One visit with one task, whose conditions are the cells that an analysis would have.
+Study cut_to_task(Study study, const std::string& family) {
+    std::vector<Condition> cells;
+    for (const std::string& group : study.groups_or_one()) {
+        for (const Condition& condition : study.conditions) {
+            for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+                const StudyTask& task = study.tasks[index];
+                if (task.family == family)
+                    cells.push_back({Study::cell_name(group, condition, task),
+                                     {condition.tasks[index]},
+                                     Study::labels(group, condition, task)});
+            }
+        }
+    }
+    const StudyTask first = *std::ranges::find(study.tasks, family, &StudyTask::family);
+    study.tasks = {{.name = family, .type = first.type, .settings = first.settings, .family = family}};
+    study.conditions = std::move(cells);
+    study.groups.clear();
     return study;
 }
 
@@ -29,18 +45,19 @@ Names Cohort::parameters() const {
 }
 
 std::vector<PlannedTask> planned_tasks(const Lab& lab, const Study& study, const PlanOptions& options) {
-    const Names names = names_of(study.tasks);
+    const Names names = names_of(study.declared_tasks);
     if (!options.task.empty() && index_of(names, options.task) < 0)
         refuse("the study has no task {}. {}", options.task, suggest(options.task, names));
     std::vector<PlannedTask> tasks;
     std::vector<const Experiment*> experiments;
     const auto catalogue = std::make_shared<const Catalogue>(lab, options.folder, options.models);
     Names known;
-    for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+    for (std::size_t index = 0; index < names.size(); ++index) {
         if (!options.task.empty() && names[index] != options.task) continue;
-        const Experiment* experiment = experiments.emplace_back(&lab.experiment(study.tasks[index].type));
-        const Models models = catalogue->chosen(*experiment, options.models);
-        PlannedTask task{cut_to_task(study, index), experiment, catalogue};
+        const Experiment* experiment = experiments.emplace_back(&lab.experiment(study.declared_tasks[index].type));
+        PlannedTask task{cut_to_task(study, names[index]), experiment, catalogue};
+        const Models models =
+            catalogue->chosen(*experiment, options.models, ModelInfo::Use::always, usual_models(task.study, 0));
         for (const ModelInfo& model : models) {
             if (model.columns.empty()) {
                 task.models.push_back(model.name);
@@ -96,7 +113,10 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
                   [&](const std::string& flag) { return index_of(parameters, parameter_named(flag)) < 0; });
     const Population population(lab, study, *task.catalogue, own, work);
 
-    const Names columns = experiment.type.analysed_columns();
+    std::vector<const Task*> designs;
+    designs.reserve(conditions.size());
+    for (const std::string& condition : conditions) designs.push_back(study.condition(condition).tasks[0].get());
+    const Names columns = filled_by_any(designs, experiment.type.analysed_columns());
     std::vector<int> sources;
     for (const std::string& column : columns) sources.push_back(index_of(names_of(experiment.type.columns), column));
     Cohort cohort{{&experiment, study.tasks[0].name, false, {}, {}, Table(columns)}};
@@ -126,6 +146,7 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
         }
         if (work.report) work.report("Simulating " + model, cohort.truth.size(), total);
     }
+    experiment.reporting->complete(cohort.data);
     return cohort;
 }
 
@@ -134,15 +155,19 @@ Names mistakes_in_models(const Lab& lab, const Study& study, const Path& folder,
     Names mistakes = catalogue->problems();
     for (std::size_t index = 0; index < study.tasks.size(); ++index) {
         const Experiment& experiment = lab.experiment(study.tasks[index].type);
+        if (experiment.fitting) add_missing(mistakes, catalogue->unknown_among(experiment, usual_models(study, index)));
+        if (index > 0 && study.tasks[index].family == study.tasks[index - 1].family) continue;
         Models own = catalogue->of(experiment);
         std::erase_if(own, [](const ModelInfo& model) { return model.built_in; });
         if (own.empty()) continue;
         const auto built_in = std::make_shared<const Catalogue>(lab, Path());
-        const PlannedTask task{cut_to_task(study, index), &experiment, built_in, {experiment.models()[0].name}};
+        const PlannedTask task{
+            cut_to_task(study, study.tasks[index].family), &experiment, built_in, {experiment.models()[0].name}};
         const SimulationOptions one_each{.participants = 1};
         Dataset data =
-            simulate_cohort(lab, task, task.models[0], one_each, names_of(study.conditions), true, work).data;
+            simulate_cohort(lab, task, task.models[0], one_each, names_of(task.study.conditions), true, work).data;
         data.all_columns = columns_for_models(experiment.type);
+        add_missing(data.all_columns, score_names(study));
         for (const std::string& name : data.all_columns) {
             Column ones(data_column(name));
             while (ones.size() < data.trials.rows()) ones.add(1);

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "app/lab/checking.hpp"
+#include "app/lab/gaps.hpp"
 #include "engine/core/presence.hpp"
+#include "engine/session/agenda.hpp"
 #include "engine/session/loop.hpp"
 #include "engine/store/attempts.hpp"
 #include "engine/store/disk_recorder.hpp"
 #include "engine/store/safety.hpp"
 #include "engine/store/sittings.hpp"
-
-#include "engine/study/writing.hpp"
 
 namespace stakes {
 namespace {
@@ -28,7 +28,23 @@ void require_measured_screen(Machine& machine, const Window& window) {
     machine.measured_screen = screen;
 }
 
+void require_short_gap(Store& store, const Study& study, const Session& session, std::span<const Attempt> history) {
+    const double hours =
+        store.database().first("SELECT (julianday() - julianday(?)) * 24", {session.saved_at}).number();
+    if (!(hours >= long_gap_hours)) return;
+    const SessionSetup setup{
+        .study = &study, .assignment = session.assignment(), .seed = session.seed, .history = history};
+    if (const std::string task = Agenda(setup).half_learnt(); !task.empty())
+        throw LongGap(
+            fmt::format("{} stopped {} ago, in the middle of {}, and may have forgotten what they had learnt. Analyses "
+                        "will flag the gap.",
+                        session.participant, gap_text(hours), task));
+}
+
 }  // namespace
+
+LongGap::LongGap(const std::string& what_happened)
+    : InputError(what_happened + " To go on all the same, add --after-gap."), cause(what_happened) {}
 
 NotCalibrated::NotCalibrated(const std::string& cause)
     : InputError(
@@ -39,7 +55,7 @@ NotCalibrated::NotCalibrated(const std::string& cause)
 Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, const Controls& controls,
                 const Announce& announce) {
     // A resumed session runs on its stored design, whatever has become of the file.
-    std::optional<Study> study = request.resume ? std::nullopt : std::optional(lab.load(request.folder));
+    std::optional<Study> study = request.resume ? std::nullopt : std::optional(lab.load_whole(request.folder));
     if (request.resume) lab.open(request.folder, Store::Access::glance);
     checked_id(request.participant);
     check_machine(machine);
@@ -52,21 +68,29 @@ Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, 
         if (each.status == status::running) each.status = status::stopped;
     }
     const Session* resumed = session_to_resume(sessions, request);
-    if (resumed != nullptr) study = lab.stored_design(store, resumed->design);
+    if (resumed != nullptr) store.read_files(study.emplace(lab.stored_design(store, resumed->design)));
     Session session = resumed != nullptr ? *resumed : enrol(*study, sessions, request, machine.booth);
 
     const bool pilot = session.kind == kind::pilot;
-    const Overview needs = overview(*study, {&study->condition(session.condition), 1});
+    const Overview needs = overview(*study, {&study->condition(session.condition), 1}, session.visit);
     if (!pilot) require_local_drive(request.folder);
     if (!pilot && needs.degrees > 0 && !machine.calibrated())
         throw NotCalibrated("this machine's screen has not been measured");
-    require_room(request.folder, megabyte + static_cast<std::uintmax_t>(needs.most_minutes * bytes_a_minute));
+    std::uintmax_t room = megabyte + static_cast<std::uintmax_t>(needs.most_minutes * bytes_a_minute);
+    for (const StudyFile& file : study->files) room += 2 * file.bytes->size();
+    require_room(request.folder, room);
+    const Pictures pictures = decode_pictures(study->files);
     check_glyphs(*study);
     if (resumed == nullptr) check_scanner_key(*study);
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = resumed != nullptr ? next_step(store, session.id) : 1;
 
+    if (resumed != nullptr && !request.after_gap) require_short_gap(store, *study, session, history);
     store.require_writable();
+    // The experimenter may have to give what the level stands for, such as a drug.
+    if (std::ranges::count(study->factors, Factor::Varies::visits, &Factor::how) > 0 && !machine.hide_conditions)
+        announce({.text = fmt::format("Visit {} of {} is in the condition {}.", session.visit, session.participant,
+                                      session.condition)});
 
     if (resumed != nullptr)
         announce({.text = fmt::format("Resuming session {} after {}. The instructions are repeated.", session.id,
@@ -74,9 +98,10 @@ Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, 
     const auto presence = announce_participant();
     std::optional<DiskRecorder> recorder;  // outlives the window, which must not hang on a full disk
     {
-        Booth booth(machine, study->equipment, pilot, controls);
+        Booth booth(machine, study->equipment, pilot, controls, needs.any_rate);
         if (!pilot && needs.degrees > 0) require_measured_screen(machine, booth.window());
         booth.run([&] {
+            booth.load(pictures);
             const FrameLock frames = booth.lock_frames();
             if (!frames.fit() && !pilot) fail("{} A pilot (--pilot) can still run.", frames.explanation);
             Message verdict = frames.message();
@@ -96,7 +121,7 @@ Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, 
             store.write([&] {
                 store.database().execute("UPDATE sessions SET status = 'stopped' WHERE status = 'running'");
                 if (resumed == nullptr) {
-                    session.design = store.add_design(to_toml(*study, Comments::without));
+                    session.design = store.add_design(*study);
                     store.add_session(session);
                 }
                 store.set_status(session.id, status::running);

@@ -12,6 +12,12 @@ struct NotCalibrated : InputError {
     explicit NotCalibrated(const std::string& cause);
 };
 
+// Thrown before resuming a task that is learnt, long after it was left.
+struct LongGap : InputError {
+    explicit LongGap(const std::string& what_happened);
+    std::string cause;
+};
+
 // Checks everything that could go wrong, opens the window and runs the session. Nothing is stored until the checks
 // pass, and then the machine's settings are too.
 Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, const Controls& controls,

@@ -1,3 +1,5 @@
+#include "app/lab/answers.hpp"
+#include "app/lab/covariates.hpp"
 #include "app/lab/exporting.hpp"
 #include "engine/analysis/overrides.hpp"
 #include "engine/session/forms.hpp"
@@ -19,7 +21,8 @@ struct PersonRecord {
 
     void describe(RecordVisitor& visitor) {
         visitor.column({"participant", "The ID as typed; a repeat visit adds its number"}, participant);
-        visitor.column({"condition", "The between-participant condition; a changed design adds its number"}, condition);
+        visitor.column({"condition", "The group, condition and levels, joined by _; a changed design adds its number"},
+                       condition);
         visitor.column(session_column, session);
         visitor.column({"session_kind", "real, pilot or simulated"}, session_kind);
         visitor.column({"settings", "The settings that fits depend on, where they are not the defaults"}, settings);
@@ -61,11 +64,13 @@ SessionFile file_of(const Names& left_out = {}) {
 }
 
 std::vector<SessionFile> session_files(const Schema& schema) {
-    const Columns answers = only(table_columns<AttemptHeader>(), {"session", "task", "phase"}) + form_type().columns +
+    const Columns answers = only(table_columns<AttemptHeader>(), {"session", "task", "phase"}) +
+                            without(form_type().columns, {"value", "score"}) +
                             only(columns_of<Session>(), {"participant"});
     return {file_of<Sitting>(),
             file_of<TaskVersionRecord>(),
-            {"answers.csv", answers, "form_attempts JOIN sessions ON id = session", "outcome = 'finished'"},
+            {"answers.csv", answers, "form_attempts JOIN sessions ON id = session",
+             "outcome = 'finished' AND phase != 'questionnaire'"},
             {"frames.csv", schema.frames_view_columns(), "frames"},
             file_of<PressRecord>({"press"}),
             file_of<TriggerRecord>({"number"}),
@@ -94,13 +99,17 @@ public:
 
     OutputFiles make(const Work& work) {
         std::vector<Dataset>& datasets = selection_->datasets;
+        for (const Dataset& data : datasets) {
+            const Columns recorded =
+                only(numbering_columns() + data.experiment->type.columns, names_of(data.trials.columns));
+            explain(trials_file(data), columns_of<PersonRecord>() + recorded + columns_of<IdentityRecord>() +
+                                           covariate_columns(data.covariates));
+        }
         files_.resize(datasets.size());
         parallel_for(work, "Preparing trials", datasets.size(), [&](std::size_t at) {
             files_[at] = {trials_file(datasets[at]), to_csv(trial_table(datasets[at]))};
         });
-        for (const Dataset& data : datasets)
-            explain(trials_file(data), columns_of<PersonRecord>() + numbering_columns() +
-                                           data.experiment->type.columns + columns_of<IdentityRecord>());
+        add_questionnaires();
         add_sessions();
         add_left_out();
         for (const SessionFile& file : session_files(store_->schema())) add_session_rows(file);
@@ -138,7 +147,17 @@ private:
         }
         for (Table* part : {&data.trials, &identities})
             std::ranges::move(part->columns, std::back_inserter(table.columns));
+        for (const Column& covariate : data.covariates.columns) table.columns.push_back(data.by_trial(covariate));
         return table;
+    }
+
+    void add_questionnaires() {
+        const Answers answers = load_answers(*store_, *selection_);
+        add("questionnaire_answers.csv", answers_table(*selection_, answers, with_private_), answer_columns());
+        const Table scores = scores_table(*selection_, answers);
+        Columns columns = covariate_columns(scores);
+        std::ranges::copy(only(answer_columns(), {"participant", "session"}), columns.begin());
+        add("scores.csv", scores, columns);
     }
 
     // A booth is named after its host unless it is told otherwise, so only a number for it is shared.

@@ -62,9 +62,15 @@ void Draft::add(const SettingPath& list, const std::string& body) {
 
 void Draft::remove(const SettingPath& path) {
     std::string text = without_section(with_list_written(path), path);
-    // What conditions say of a task goes with it.
-    for (std::size_t index = 0; path.size() == 2 && path[0] == "task" && index < study_->conditions.size(); ++index) {
-        text = without_section(text, {"condition", std::to_string(index), study_->tasks.at(std::stoul(path[1])).name});
+    // What conditions and levels say of a task goes with it.
+    if (path.size() == 2 && path[0] == "task") {
+        const std::string& task = study_->declared_tasks.at(std::stoul(path[1])).name;
+        for (std::size_t index = 0; index < study_->declared_conditions.size(); ++index)
+            text = without_section(text, {"condition", std::to_string(index), task});
+        for (std::size_t factor = 0; factor < study_->factors.size(); ++factor) {
+            for (std::size_t level = 0; level < study_->factors[factor].levels.size(); ++level)
+                text = without_section(text, {"factor", std::to_string(factor), "level", std::to_string(level), task});
+        }
     }
     adopt(std::move(text));
 }

@@ -8,6 +8,7 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/hash.hpp"
+#include "engine/study/visits.hpp"
 
 namespace stakes {
 namespace {
@@ -35,6 +36,27 @@ const Session* latest_of(std::span<const Session> sessions, std::string_view kin
            session.visit == 1 ? "erase that session with `stakes withdraw` and start afresh" : "use --again");
 }
 
+std::string group_for(const Study& study, const SessionRequest& request, const Session* earlier) {
+    const std::string known = earlier == nullptr ? "" : earlier->group;
+    if (request.group.empty() && (study.groups.empty() || !known.empty())) return known;
+    if (request.group.empty() && request.pilot) return study.groups[0];
+    if (request.group.empty())
+        refuse("say which group {} is in, with --group: {}", request.participant, join(study.groups, " or "));
+    std::string group = group_named(study, request.group);
+    if (!known.empty() && group != known)
+        refuse("{} is in the group {}. `stakes sessions` with --group changes that.", request.participant, known);
+    return group;
+}
+
+std::string next_condition(const Study& study, std::span<const Session> sessions, const Session& last) {
+    const auto first = std::ranges::find_if(
+        sessions, [&](const Session& each) { return each.person() == last.person() && each.visit == 1; });
+    const bool levels_pass = std::ranges::count(study.factors, Factor::Varies::visits, &Factor::how) > 0;
+    if (!levels_pass || last.visit >= study.visits || first == sessions.end())
+        return study.condition(last.condition).name;
+    return condition_on_visit(study, first->assignment(), last.visit + 1).name;
+}
+
 }  // namespace
 
 std::string checked_id(const std::string& typed) {
@@ -45,16 +67,25 @@ std::string checked_id(const std::string& typed) {
     return id;
 }
 
-Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth) {
+Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth,
+                   std::string_view group) {
     Balance balance;
     for (const Session& session : sessions) {
         const bool took_part = session.status == status::complete || session.status == status::running;
-        if (session.kind == kind && session.booth == booth && session.visit == 1 && took_part &&
-            session.excluded.empty()) {
+        if (session.kind == kind && session.booth == booth && session.group == group && session.visit == 1 &&
+            took_part && session.excluded.empty()) {
             balance.take(session.assignment());
         }
     }
     return balance;
+}
+
+std::string group_named(const Study& study, const std::string& typed) {
+    if (study.groups.empty())
+        refuse("the study has no groups. List them in study.toml, as in groups = [\"patient\", \"control\"].");
+    const auto found = std::ranges::find(study.groups, fold(typed), fold);
+    if (found == study.groups.end()) refuse("the study has no group {}. {}", typed, suggest(typed, study.groups));
+    return *found;
 }
 
 const Session* session_to_resume(std::span<const Session> sessions, const SessionRequest& request) {
@@ -70,6 +101,8 @@ const Session* session_to_resume(std::span<const Session> sessions, const Sessio
                session->id);
     if (!request.condition.empty() && request.condition != session->condition)
         refuse("a resumed session keeps its condition, which is {}", session->condition);
+    if (!request.group.empty() && fold(request.group) != fold(session->group))
+        refuse("a resumed session keeps its group. `stakes sessions` with --group changes it.");
     return session;
 }
 
@@ -95,15 +128,18 @@ Session enrol(const Study& study, std::span<const Session> sessions, const Sessi
     }
     if (earlier == nullptr && request.again)
         refuse("{} has no earlier {} session. Leave out --again, or check the ID.", session.participant, session.kind);
-    const Balance balance = balance_of(sessions, session.kind, booth);
-    Assignment assignment = request.condition.empty() ? balance.next(study, booth)
+    session.group = group_for(study, request, earlier);
+    session.planned_visits = study.visits;
+    session.visit = earlier == nullptr ? 1 : earlier->visit + 1;
+    session.deal = study.deal_on(session.visit);
+    const Balance balance = balance_of(sessions, session.kind, booth, session.group);
+    Assignment assignment = request.condition.empty() ? balance.next(study, booth + session.group)
                                                       : balance.next_in(study.condition(request.condition).name);
-    if (earlier != nullptr) {
-        session.visit = earlier->visit + 1;
-        if (study.later_visits == "fresh") session.deal = session.visit;
-        assignment = {request.condition.empty() ? study.condition(earlier->condition).name : request.condition,
+    if (earlier != nullptr)
+        assignment = {request.condition.empty() ? next_condition(study, sessions, *earlier) : request.condition,
                       earlier->place};
-    }
+    if (session.visit <= study.visits && !is_on_visit(study.condition(assignment.condition).visits, session.visit))
+        refuse("the condition {} has a level that is not for visit {}", assignment.condition, session.visit);
     session.condition = assignment.condition;
     session.place = assignment.place;
     std::random_device entropy;

@@ -12,13 +12,19 @@ struct SessionRequest {
     bool resume = false;
     bool again = false;  // a further visit
     bool pilot = false;
+    std::string group;
+    bool after_gap = false;  // resume, however long ago it stopped
 };
 
 // The ID without spaces around it. Throws InputError if it cannot be one.
 std::string checked_id(const std::string& typed);
 
-// Of one kind of session in one booth. First visits count, unless they were stopped, declined or excluded.
-Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth);
+// Of one kind of session in one booth and group. First visits count, unless they were stopped, declined or excluded.
+Balance balance_of(std::span<const Session> sessions, std::string_view kind, std::string_view booth,
+                   std::string_view group = {});
+
+// Throws InputError unless the study has it. Case does not matter.
+std::string group_named(const Study& study, const std::string& typed);
 
 // The stored session to resume, or null if the request is for a new one.
 const Session* session_to_resume(std::span<const Session> sessions, const SessionRequest& request);

@@ -38,20 +38,23 @@ void set_aside(Selection& selection, const Dataset& data, const Models& models, 
             const Session& session = selection.session(data.people[person].session);
             const Fit& fit = fits[person][at];
             if (session.status == status::complete && fit.outcome != Fit::Outcome::failed)
-                selection.unstored_fits.push_back({session.id, data.task, version, fit});
+                selection.unstored_fits.push_back({session.id, data.people[person].task, version, fit});
         }
     }
 }
 
 Fits fit_dataset(Selection& selection, Store* store, Dataset& data, const Work& work) {
     const Names names = names_of(data.models);
-    std::map<std::int64_t, std::vector<Fit>> stored;
-    if (store != nullptr)
-        stored = load_fits(*store, data.task, data.models, data.people.front().session, data.people.back().session);
+    std::map<std::string, std::map<std::int64_t, std::vector<Fit>>> stored;  // by task and session
+    for (const Person& person : data.people) {
+        if (store != nullptr && !stored.contains(person.task))
+            stored[person.task] =
+                load_fits(*store, person.task, data.models, data.people.front().session, data.people.back().session);
+    }
     Fits fits(data.people.size(), std::vector<Fit>(names.size()));
     std::map<Names, std::vector<std::size_t>> lacking;
     for (std::size_t person = 0; person < fits.size(); ++person) {
-        const std::vector<Fit>& own = stored[data.people[person].session];
+        const std::vector<Fit>& own = stored[data.people[person].task][data.people[person].session];
         Names wanted;
         for (std::size_t at = 0; at < names.size(); ++at) {
             const auto found = std::ranges::find(own, names[at], &Fit::model);
@@ -79,12 +82,22 @@ void load_data_columns(Store& store, Dataset& data) {
     Names wanted;
     for (const ModelInfo& model : data.models) add_missing(wanted, model.columns);
     std::erase_if(wanted, [&](const std::string& name) { return index_of(data.all_columns, name) < 0; });
+    for (const Column& covariate : data.covariates.columns) {
+        if (covariate.type() == Type::text) continue;
+        data.all_columns.push_back(covariate.name);
+        if (std::ranges::none_of(data.models,
+                                 [&](const ModelInfo& model) { return index_of(model.columns, covariate.name) >= 0; }))
+            continue;
+        Column cells = data.by_trial(covariate);
+        cells.name = data_column(covariate.name);
+        data.trials.put(std::move(cells));
+    }
     if (wanted.empty()) return;
     Table found(wanted);
     const std::string query = trials_query(type.name, wanted);
     for (const Person& person : data.people) {
         Table own(wanted);
-        store.database().append(own, query, {person.session, data.task_in_design});
+        store.database().append(own, query, {person.session, person.task});
         // A running session may have gone on since its trials were read.
         for (std::size_t row = 0; row < person.count; ++row) found.add(row < own.rows() ? own.row(row) : Row());
     }
@@ -113,7 +126,10 @@ void choose_models(const Lab& lab, Selection& selection, Store* store, const Nam
     catalogue.check(experiments, named);
     selection.model_problems = catalogue.problems();
     for (Dataset& data : selection.datasets) {
-        data.models = catalogue.chosen(*data.experiment, named, use);
+        Names usual;
+        for (const Person& person : data.people) add_missing(usual, person.design->usual_models());
+        if (named.empty()) add_missing(selection.model_problems, catalogue.unknown_among(*data.experiment, usual));
+        data.models = catalogue.chosen(*data.experiment, named, use, usual);
         if (store != nullptr) load_data_columns(*store, data);
         // Some mistakes show only on the data.
         std::erase_if(data.models, [&](const ModelInfo& model) {

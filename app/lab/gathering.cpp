@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/lab/covariates.hpp"
+#include "app/lab/gaps.hpp"
 #include "engine/analysis/overrides.hpp"
 #include "engine/core/error.hpp"
 #include "engine/store/attempts.hpp"
@@ -14,35 +16,46 @@ namespace {
 // One task's dataset in the making. Versions of a condition whose settings differ become conditions of their own.
 class Gatherer {
 public:
-    Gatherer(const Experiment& experiment, std::string task, const SelectionOptions& options)
+    Gatherer(const Experiment& experiment, std::string task, const std::string& family, const Selection& selection,
+             const SelectionOptions& options)
         : options_(&options), data_{&experiment, std::move(task)} {
         const TaskType& type = experiment.type;
+        std::vector<const Task*> designs;
+        for (const auto& [id, study] : selection.designs) {
+            for (std::size_t index = 0; index < study.tasks.size(); ++index) {
+                if (study.tasks[index].family == family && study.tasks[index].type == type.name)
+                    add_plans(study, index, designs);
+            }
+        }
+        Names columns = filled_by_any(
+            designs, options.every_column ? names_of(numbering_columns() + type.columns) : type.analysed_columns());
         // Even a task with no column to analyse has its trials counted.
-        Names columns = options.every_column ? names_of(numbering_columns() + type.columns) : type.analysed_columns();
         if (columns.empty()) columns = names_of(numbering_columns());
         query_ = trials_query(type.name, columns);
     }
 
-    void add(Store& store, const Session& session, const Study& study, std::size_t index) {
-        data_.task_in_design = study.tasks[index].name;
-        add_missing(planned_, names_of(study.conditions));
+    void add(Store& store, const Session& session, const Study& study, const Play& play, int stimulus_version) {
+        const StudyTask& task = study.tasks[play.task];
         const std::size_t first = data_.trials.rows();
-        store.database().append(data_.trials, query_, {session.id, study.tasks[index].name});
+        store.database().append(data_.trials, query_, {session.id, task.name});
         if (data_.trials.rows() == first) return;
-        Version& version = versions_[{session.design, session.condition}];
+        const Condition& condition = study.condition(session.condition);
+        const std::string cell = Study::cell_name(session.group, condition, task);
+        add_missing(planned_, {cell});
+        Version& version = versions_[{session.design, cell}];
         if (!version.design) {
-            const Task& recorded = *study.condition(session.condition).tasks[index];
+            const Task& recorded = *condition.tasks[play.task];
             Names overrides = options_->overrides;
             std::erase_if(overrides, [&](const std::string& override) { return !has_setting(recorded, override); });
             const std::shared_ptr<Task> design = with_overrides(recorded, overrides, "--set");
             version = {design, task_fingerprint(study, *design)};
         }
-        std::string& first_use =
-            first_uses_[session.condition].emplace(version.print, session.started_at).first->second;
+        std::string& first_use = first_uses_[cell].emplace(version.print, session.started_at).first->second;
         first_use = std::min(first_use, session.started_at);
-        played_.emplace_back(session.condition, version.print);
+        played_.emplace_back(cell, version.print);
         data_.people.push_back({session.participant, session.visit, 0, session.id, first, data_.trials.rows() - first,
-                                version.design, seed_of_deal(study.task_seed(study.tasks[index]), session.deal)});
+                                version.design, seed_of_deal(study.task_seed(task), play.deal), -1, task.name,
+                                stimulus_version});
     }
 
     void finish(Selection& selection) {
@@ -63,7 +76,9 @@ public:
                     data_.task, count, condition));
         }
         for (std::size_t at = 0; at < played_.size(); ++at) data_.people[at].condition = places[played_[at]];
-        if (!data_.people.empty()) selection.datasets.push_back(std::move(data_));
+        if (data_.people.empty()) return;
+        data_.experiment->reporting->complete(data_);
+        selection.datasets.push_back(std::move(data_));
     }
 
 private:
@@ -71,6 +86,19 @@ private:
         std::shared_ptr<const Task> design;
         std::string print;
     };
+
+    // The cells of all plays of the task are listed with its first, so that those of one condition stand together.
+    void add_plans(const Study& study, std::size_t index, std::vector<const Task*>& designs) {
+        for (const std::string& group : study.groups_or_one()) {
+            for (const Condition& condition : study.conditions) {
+                designs.push_back(condition.tasks[index].get());
+                for (const StudyTask& play : study.tasks) {
+                    if (play.family == study.tasks[index].family)
+                        add_missing(planned_, {Study::cell_name(group, condition, play)});
+                }
+            }
+        }
+    }
 
     const SelectionOptions* options_;
     Dataset data_;
@@ -81,6 +109,16 @@ private:
     std::vector<std::pair<std::string, std::string>> played_;               // by person: the condition and the print
 };
 
+// By session and type of task, the earliest.
+std::map<std::pair<std::int64_t, std::string>, int> stimulus_versions(Store& store) {
+    std::map<std::pair<std::int64_t, std::string>, int> versions;
+    store.database().each_row("SELECT session, type, min(stimulus_version) FROM task_versions GROUP BY session, type",
+                              {}, [&](std::span<const Value> row) {
+                                  versions[{row[0].whole(), row[1].text()}] = row[2].integer();
+                              });
+    return versions;
+}
+
 }  // namespace
 
 void gather_datasets(const Lab& lab, Store& store, const SelectionOptions& options, Selection& selection) {
@@ -88,23 +126,29 @@ void gather_datasets(const Lab& lab, Store& store, const SelectionOptions& optio
     Names keys;
     Names tasks;
     for (const Session& session : selection.sessions) {
-        if (selection.left_out.contains(session.id)) continue;
-        if (!selection.designs.contains(session.design))
+        if (!selection.left_out.contains(session.id) && !selection.designs.contains(session.design))
             selection.designs.emplace(session.design, lab.stored_design(store, session.design));
+    }
+    auto played_versions = stimulus_versions(store);
+    for (const Session& session : selection.sessions) {
+        if (selection.left_out.contains(session.id)) continue;
         const Study& study = selection.designs.at(session.design);
-        for (std::size_t index = 0; index < study.tasks.size(); ++index) {
-            const StudyTask& task = study.tasks[index];
-            const std::string key = task.name + ' ' + task.type;
+        std::vector<Play> plays = plays_of(study, session.assignment());
+        std::ranges::sort(plays, {}, &Play::task);
+        for (const Play& play : plays) {
+            const StudyTask& task = study.tasks[play.task];
+            const std::string key = task.family + ' ' + task.type;
             if (index_of(keys, key) < 0) {
                 keys.push_back(key);
                 // A name that once stood for another type of task must not share its files.
                 gatherers.emplace_back(lab.experiment(task.type),
-                                       index_of(tasks, task.name) < 0 ? task.name : task.name + '-' + task.type,
-                                       options);
-                tasks.push_back(task.name);
+                                       index_of(tasks, task.family) < 0 ? task.family : task.family + '-' + task.type,
+                                       task.family, selection, options);
+                tasks.push_back(task.family);
             }
-            if (options.task.empty() || options.task == task.name)
-                gatherers[index_of(keys, key)].add(store, session, study, index);
+            if (options.task.empty() || options.task == task.family)
+                gatherers[index_of(keys, key)].add(store, session, study, play,
+                                                   played_versions[{session.id, task.type}]);
         }
     }
     if (!options.task.empty() && !tasks.empty() && index_of(tasks, options.task) < 0)
@@ -117,6 +161,8 @@ void gather_datasets(const Lab& lab, Store& store, const SelectionOptions& optio
         selection.notes.push_back(fmt::format(
             "These sessions ran with {} versions of study.toml; `stakes export` writes each one.", versions.size()));
     for (Gatherer& gatherer : gatherers) gatherer.finish(selection);
+    mark_long_gaps(store, selection);
+    add_study_covariates(store, selection);
     for (const std::string& override : options.overrides) {
         const auto has_it = [&](const Dataset& data) { return has_setting(*data.people[0].design, override); };
         if (!selection.datasets.empty() && std::ranges::none_of(selection.datasets, has_it))

@@ -1,6 +1,7 @@
 #include "app/lab/lab.hpp"
 
 #include <algorithm>
+#include "app/lab/attaching.hpp"
 
 #include "engine/core/error.hpp"
 #include "engine/session/forms.hpp"
@@ -34,8 +35,10 @@ const Experiment& Lab::experiment(std::string_view type) const {
 
 Study Lab::load(const Path& folder) const { return load_study(folder, types_); }
 
+Study Lab::load_whole(const Path& folder) const { return with_files(load(folder), folder); }
+
 Study Lab::stored_design(Store& store, const std::string& id) const {
-    return read_study(store.design(id), "the stored design", types_);
+    return read_study(store.design(id), "the stored design", types_, Idle::allow);
 }
 
 Store Lab::open(const Path& folder, Store::Access access) const {
@@ -51,11 +54,9 @@ Store Lab::open(const Path& folder, Store::Access access) const {
 Store Lab::open_file(const Path& file, Store::Access access) const {
     Schema schema{types_};
     schema.types.push_back(form_type());
-    // Any other model's estimates are rows of their own table, so no new name changes the schema.
+    // The estimates of a lab's own model are rows of their own table, so no new name changes the schema.
     for (const Experiment& experiment : experiments_) {
-        for (const ModelInfo& model : experiment.models()) {
-            if (model.use != ModelInfo::Use::never) add_missing(schema.parameters, model.parameters);
-        }
+        for (const ModelInfo& model : experiment.models()) add_missing(schema.parameters, model.parameters);
     }
     return {file, std::move(schema), access};
 }

@@ -19,6 +19,8 @@ public:
     TaskTypes types() const { return types_; }
 
     Study load(const Path& folder) const;
+    // With the files that it names, as a session needs it.
+    Study load_whole(const Path& folder) const;
     Study stored_design(Store& store, const std::string& id) const;
     // Reading throws InputError if the study has no data yet.
     Store open(const Path& folder, Store::Access access) const;

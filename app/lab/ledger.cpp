@@ -52,7 +52,7 @@ bool has_seeds(Database& ledger) { return index_of(ledger.column_names("outputs"
 std::string state_of(std::span<const Session* const> sessions, bool with_private) {
     std::string shown;
     for (const Session* each : sessions) {
-        shown += fmt::format("{}\n{}\n{}\n", each->uuid, each->participant, each->excluded.empty());
+        shown += fmt::format("{}\n{}\n{}\n", each->uuid, each->participant, each->excluded.empty()) + each->group;
         if (with_private) shown += each->excluded + '\n' + each->notes;
     }
     return fingerprint(shown);

@@ -76,13 +76,13 @@ Summary chance_of_finding(const Measured& measured, int size, int seed) {
 }  // namespace
 
 Findings power(const Lab& lab, const Study& study, const PlanOptions& options, const Work& work) {
-    Names conditions = options.between.empty() ? names_of(study.conditions) : options.between;
-    for (const std::string& name : conditions) study.condition(name);
-    // Without conditions to compare, there are two groups in one, which differ as `versus` says.
-    const bool two_groups = !options.versus.empty() || conditions.size() == 1;
-    if (two_groups) conditions.resize(1);
     Findings findings;
     for (const PlannedTask& task : planned_tasks(lab, study, options)) {
+        Names conditions = options.between.empty() ? names_of(task.study.conditions) : options.between;
+        for (const std::string& each : conditions) task.study.condition(each);
+        // Without conditions to compare, there are two groups in one, which differ as `versus` says.
+        const bool two_groups = !options.versus.empty() || conditions.size() == 1;
+        if (two_groups) conditions.resize(1);
         const std::string& name = task.study.tasks[0].name;
         for (const std::string& model : std::span(task.models).first(options.models.empty() ? 1 : task.models.size())) {
             // The groups are the same people, so with no effect they are identical and the test is at its nominal rate.
@@ -140,6 +140,10 @@ Findings power(const Lab& lab, const Study& study, const PlanOptions& options, c
                    std::move(table)}}});
         }
     }
+    if (std::ranges::any_of(study.factors,
+                            [](const Factor& factor) { return factor.how() != Factor::Varies::between; }))
+        findings.headlines.emplace_back(
+            "Each cell is taken to have people of its own, also where a factor varies within participants.");
     findings.stamp("Simulated data");
     return findings;
 }

@@ -6,8 +6,8 @@ namespace stakes {
 
 Findings predict(const Lab& lab, const Study& study, const PlanOptions& options, const Work& work) {
     Findings findings;
-    const Names conditions = names_of(study.conditions);
     for (const PlannedTask& task : planned_tasks(lab, study, options)) {
+        const Names conditions = names_of(task.study.conditions);
         const std::string& name = task.study.tasks[0].name;
         Figure figure{name + "_predictions",
                       "What each model predicts: the mean of its simulated people, with its 95% interval.",

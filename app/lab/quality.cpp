@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/session/forms.hpp"
+#include "app/lab/answers.hpp"
+#include "app/lab/gaps.hpp"
 #include "engine/store/attempts.hpp"
 #include "engine/store/sittings.hpp"
 
@@ -62,6 +63,16 @@ void add_checks(Quality& quality, std::span<const Attempt> records, const std::v
     }
 }
 
+double attention_errors(std::span<const Answered> answered) {
+    double errors = missing;
+    for (const Answered& each : answered) {
+        for (const Answer& answer : each.answers) {
+            if (answer.correct) errors = std::fmax(errors, 0) + (*answer.correct ? 0 : 1);
+        }
+    }
+    return errors;
+}
+
 }  // namespace
 
 Names Quality::broken(const ExclusionRules& rules) const {
@@ -74,6 +85,8 @@ Names Quality::broken(const ExclusionRules& rules) const {
         found.push_back(percent(same_choice_share) + " of choices for one option");
     if (quiz_errors > rules.most_quiz_errors.value_or(infinity))
         found.push_back(counted(static_cast<std::size_t>(quiz_errors), "quiz error"));
+    if (attention_errors > rules.most_attention_errors.value_or(infinity))
+        found.push_back(counted(static_cast<std::size_t>(attention_errors), "failed attention check"));
     return found;
 }
 
@@ -84,7 +97,9 @@ Names Quality::flags(const ExclusionRules& rules) const {
     Names found = broken({.most_damaged_share = tighter(rules.most_damaged_share, usual_damaged_share),
                           .most_fast_share = tighter(rules.most_fast_share, usual_fast_share),
                           .most_same_choice_share = tighter(rules.most_same_choice_share, usual_same_choice_share),
-                          .most_quiz_errors = tighter(rules.most_quiz_errors, usual_quiz_errors)});
+                          .most_quiz_errors = tighter(rules.most_quiz_errors, usual_quiz_errors),
+                          .most_attention_errors = 0});
+    if (gap_hours > 0) found.push_back("a gap of " + gap_text(gap_hours) + " while learning");
     if (resumptions > 0) found.push_back("resumed after " + counted(resumptions, "interruption"));
     for (const QualityCheck& check : checks) {
         if (!check.flag.empty()) found.push_back(check.flag);
@@ -106,6 +121,7 @@ Quality assess(const Dataset& data, const Person& person, const ExclusionRules& 
     quality.median_rt_ms = quantile(times, 0.5);
     quality.fast_share = fast_share(times, rules);
     quality.damaged_share = mean(damaged);
+    quality.gap_hours = person.gap_hours;
     if (const Column* choice = data.trials.find(type.column_for(Use::choice)))
         quality.same_choice_share = same_choice_share(*choice, person);
     return quality;
@@ -120,7 +136,8 @@ Qualities assess(Store& store, const Selection& selection, const ExclusionRules&
             const Quality own = assess(data, person, rules);
             Quality& worst = sessions[person.session];
             worst.median_rt_ms = std::fmin(worst.median_rt_ms, own.median_rt_ms);
-            for (const auto share : {&Quality::fast_share, &Quality::damaged_share, &Quality::same_choice_share})
+            for (const auto share :
+                 {&Quality::fast_share, &Quality::damaged_share, &Quality::same_choice_share, &Quality::gap_hours})
                 worst.*share = std::fmax(worst.*share, own.*share);
         }
     }
@@ -129,7 +146,10 @@ Qualities assess(Store& store, const Selection& selection, const ExclusionRules&
     store.reading([&] {
         for (auto& [session, quality] : sessions) {
             add_sittings(quality, load_rows<Sitting>(store.database(), session));
-            add_checks(quality, load_records(store, session, Records::outside_main_trials), experiments);
+            const std::vector<Attempt> records = load_records(store, session, Records::outside_main_trials);
+            add_checks(quality, records, experiments);
+            quality.attention_errors =
+                attention_errors(answered_in(selection.designs.at(selection.session(session).design), records));
         }
     });
     return sessions;
@@ -140,7 +160,8 @@ std::vector<QualityRule> quality_rules(const ExclusionRules& rules) {
              fmt::format("answers under {} ms", rules.fastest_rt_ms)},
             {&Quality::damaged_share, &ExclusionRules::most_damaged_share, "trials that lost frames or focus"},
             {&Quality::same_choice_share, &ExclusionRules::most_same_choice_share, "choices of one option only"},
-            {&Quality::quiz_errors, &ExclusionRules::most_quiz_errors, "quiz errors"}};
+            {&Quality::quiz_errors, &ExclusionRules::most_quiz_errors, "quiz errors"},
+            {&Quality::attention_errors, &ExclusionRules::most_attention_errors, "failed attention checks"}};
 }
 
 std::string response_times_sentence(const Dataset& data, const ExclusionRules& rules) {
@@ -162,7 +183,7 @@ std::string checks_sentence(std::span<const Quality> people, const ExclusionRule
         const auto unchecked =
             std::ranges::count_if(people, [own = measure](const Quality& each) { return std::isnan(each.*own); });
         if (unchecked == std::ssize(people)) {
-            not_run.push_back(what);
+            if (measure != &Quality::attention_errors || rules.*most) not_run.push_back(what);
         } else {
             ran.push_back(unchecked == 0 ? what
                                          : fmt::format("{} (not run for {})", what, counted(unchecked, "participant")));

@@ -13,7 +13,9 @@ struct Quality {
     double same_choice_share = missing;
     double quiz_errors = missing;
     std::vector<QualityCheck> checks;  // the tasks' own
+    double attention_errors = missing;
     int resumptions = 0;
+    double gap_hours = missing;
     double refresh_hz = missing;
     double jitter_ms = missing;
     std::optional<FrameLock::Verdict> display;  // the worst of its sittings

@@ -127,7 +127,8 @@ Findings recover(const Lab& lab, const Study& study, const PlanOptions& options,
     for (const PlannedTask& task : planned_tasks(lab, study, options)) {
         Recovery recovery(task);
         for_each_model(task, options, findings.headlines, [&](const std::string& model) {
-            const Cohort cohort = simulate_cohort(lab, task, model, options, names_of(study.conditions), false, work);
+            const Cohort cohort =
+                simulate_cohort(lab, task, model, options, names_of(task.study.conditions), false, work);
             recovery.add(model, cohort, task.experiment->fitting->fit(cohort.data, cohort.data.models, work),
                          findings.headlines);
         });

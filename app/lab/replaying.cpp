@@ -52,12 +52,19 @@ void compare_summary(const Session& session, bool never_saved, Replayed& replaye
 
 }  // namespace
 
+Pictures stored_pictures(const Lab& lab, Store& store, std::int64_t id) {
+    Study study = lab.stored_design(store, store.session(id).design);
+    store.read_files(study);
+    return decode_pictures(study.files);
+}
+
 Replayed replay_session(const Lab& lab, Store& store, std::int64_t id, const SessionObserver& observer) {
     const Session session = store.session(id);
     if (session.kind == kind::simulated)
         refuse("session {} is simulated: nothing was shown, so there is nothing to replay", id);
 
-    const Study study = lab.stored_design(store, session.design);
+    Study study = lab.stored_design(store, session.design);
+    store.read_files(study);
     const std::vector<Attempt> steps = load_steps(store, id);
     const std::vector<Sitting> sittings = load_rows<Sitting>(store.database(), id);
     Replayed all;

@@ -43,7 +43,7 @@ std::optional<LeftOut> reason_to_leave_out(const Session& session, const Names& 
     if (session.status == status::declined) return LeftOut::declined;
     if (holds(LeftOut::excluded, !session.excluded.empty())) return LeftOut::excluded;
     if (holds(LeftOut::stopped, session.status != status::complete)) return LeftOut::stopped;
-    if (holds(LeftOut::repeats, session.visit > 1)) return LeftOut::repeats;
+    if (holds(LeftOut::repeats, session.visit > session.planned_visits)) return LeftOut::repeats;
     return {};
 }
 

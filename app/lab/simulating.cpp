@@ -8,7 +8,6 @@
 #include "engine/store/attempts.hpp"
 #include "engine/store/fits.hpp"
 #include "engine/store/safety.hpp"
-#include "engine/study/writing.hpp"
 
 namespace stakes {
 namespace {
@@ -22,7 +21,7 @@ void store_member(Store& store, const Study& study, const Population& population
     session.pay = member.session.progress.pay;
     store.add_session(session);
     save_records(store, session.id, member.session.trials);
-    for (std::size_t task = 0; task < study.tasks.size(); ++task) {
+    for (const auto& [task, deal] : plays_of(study, session.assignment())) {
         for (const Estimate& each : member.parameters[task])
             save_row(store.database(), session.id,
                      SimulatedParameter{study.tasks[task].name, population.model(task), each.name, each.value});
@@ -41,8 +40,11 @@ Population::Population(const Lab& lab, const Study& study, const Catalogue& cata
         if (named.size() > 1)
             refuse("simulated participants follow one model in each task, but {} are all for {}", join(names_of(named)),
                    task.name);
+        const Names usual = usual_models(study, models_.size());
+        if (const Names unknown = catalogue.unknown_among(experiment, usual); named.empty() && !unknown.empty())
+            refuse("{}", unknown[0]);
         models_.push_back(!named.empty()       ? named[0]
-                          : experiment.fitting ? catalogue.of(experiment)[0]
+                          : experiment.fitting ? catalogue.chosen(experiment, {}, ModelInfo::Use::always, usual)[0]
                                                : ModelInfo{"guessing"});
     }
     catalogue.check(experiments, options.models);
@@ -71,29 +73,52 @@ Population::Given Population::parse(const std::string& flag) const {
         !to_number(right.back())) {
         refuse("write --parameter as NAME=VALUE, NAME=LOW:HIGH or CONDITION:NAME=VALUE, not {}", flag);
     }
-    return {left.size() == 2 ? study_->condition(left[0]).name : "", left.back(), to_number(right[0]).value_or(0),
+    Names known;
+    for (const std::string& group : study_->groups_or_one()) {
+        for (const Condition& condition : study_->conditions) {
+            for (const StudyTask& task : study_->tasks) add_missing(known, Study::labels(group, condition, task));
+        }
+    }
+    if (left.size() == 2 && index_of(known, left[0]) < 0)
+        refuse("the study has no condition {}. {}", left[0], suggest(left[0], known));
+    const auto has_level = [&](const Factor& factor) { return index_of(names_of(factor.levels), left[0]) >= 0; };
+    if (left.size() == 2 && std::ranges::count_if(study_->factors, has_level) > 1)
+        refuse("--parameter: {} is a level of several factors. Name a whole cell.", left[0]);
+    return {left.size() == 2 ? left[0] : "", left.back(), to_number(right[0]).value_or(0),
             to_number(right.back()).value_or(0)};
 }
 
-Population::Member Population::play(int number, const Assignment& assignment) const {
-    Member member{.seed = hash(std::to_string(number), seed_) >> 11};
+Estimates Population::given_to(std::uint64_t seed, const Names& labels) const {
     Estimates given;
     for (const Given& each : given_) {
-        if (each.condition.empty() || each.condition == assignment.condition)
-            given.push_back({each.name, Random(member.seed, each.name).uniform(each.low, each.high)});
+        if (each.condition.empty() || index_of(labels, each.condition) >= 0)
+            given.push_back({each.name, Random(seed, each.name).uniform(each.low, each.high)});
     }
+    return given;
+}
+
+Population::Member Population::play(int number, const Assignment& assignment, const std::string& group) const {
+    const std::uint64_t person = hash(std::to_string(number), seed_) >> 11;
+    Member member{.seed = assignment.visit == 1 ? person : hash(std::to_string(assignment.visit), person) >> 11};
+    const Condition& condition = study_->condition(assignment.condition);
     Players players;
     for (int task = 0; task < std::ssize(models_); ++task) {
-        const Experiment& experiment = lab_->experiment(study_->tasks[task].type);
-        const Task& design = *study_->condition(assignment.condition).tasks[task];
+        const StudyTask& played = study_->tasks[task];
+        const Experiment& experiment = lab_->experiment(played.type);
+        const Task& design = *condition.tasks[task];
         const Random play(member.seed, "play", task);
         Estimates& parameters = member.parameters.emplace_back();
-        std::unique_ptr<Player>& player = players[study_->tasks[task].name];
+        std::unique_ptr<Player>& player = players[played.name];
         if (!experiment.fitting) {
             player = make_guesser(design, play);
             continue;
         }
-        Random random(member.seed, "parameters", task);
+        // They are the same person at every level and on every visit.
+        Random random(person, "parameters",
+                      static_cast<int>(std::ranges::find(study_->tasks, played.family, &StudyTask::family) -
+                                       study_->tasks.begin()));
+        const Estimates given =
+            given_.empty() ? Estimates() : given_to(person, Study::labels(group, condition, played));
         parameters = experiment.fitting->draw_person(design, models_[task], given, random);
         player = experiment.fitting->player(design, models_[task], parameters, play, work_);
     }
@@ -102,18 +127,22 @@ Population::Member Population::play(int number, const Assignment& assignment) co
 }
 
 void record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work) {
-    const Study study = lab.load(folder);
+    const Study study = lab.load_whole(folder);
     const FileLock lock = lock_study(folder);
     // The usual models count as named, so that a mistake in the study's own version of one is refused.
     Names named = options.models;
     for (const StudyTask& task : study.tasks) {
         const Experiment& experiment = lab.experiment(task.type);
-        if (options.models.empty() && experiment.fitting) named.push_back(experiment.models()[0].name);
+        const Names usual = task.settings->usual_models();
+        if (options.models.empty() && experiment.fitting)
+            named.push_back(usual.empty() ? experiment.models()[0].name : usual[0]);
     }
     const Population population(lab, study, Catalogue(lab, folder, named), options, work);
     Store store = lab.open(folder, Store::Access::write);
     const std::vector<Session> earlier = store.sessions();
-    Balance balance = balance_of(earlier, kind::simulated, booth);
+    const Names groups = study.groups_or_one();
+    std::vector<Balance> balances;
+    for (const std::string& group : groups) balances.push_back(balance_of(earlier, kind::simulated, booth, group));
     // Numbers go on from those already there, so that a second call adds new people and not copies.
     int number = 0;
     for (const Session& session : earlier) {
@@ -121,25 +150,32 @@ void record_simulation(const Lab& lab, const Path& folder, const SimulationOptio
             number = std::max(number, Value(to_number(session.participant.substr(4)).value_or(0)).integer());
     }
     store.write([&] {
-        const std::string design = store.add_design(to_toml(study, Comments::without));
+        const std::string design = store.add_design(study);
         for (const Chunk& chunk : chunks_of(options.participants, people_at_once)) {
             const int first = number + 1 + static_cast<int>(chunk.first);
             std::vector<Session> sessions;
-            for (int at = 0; at < static_cast<int>(chunk.size()); ++at) {
-                const Assignment assignment = balance.next(study, booth);
-                balance.take(assignment);
-                sessions.push_back({.participant = fmt::format("sim-{:04}", first + at),
-                                    .condition = assignment.condition,
-                                    .kind = std::string(kind::simulated),
-                                    .status = std::string(status::complete),
-                                    .booth = std::string(booth),
-                                    .design = design,
-                                    .place = assignment.place});
+            for (int person = first; person < first + static_cast<int>(chunk.size()); ++person) {
+                const std::size_t group = (person - 1) % groups.size();
+                const Assignment assignment = balances[group].next(study, std::string(booth) + groups[group]);
+                balances[group].take(assignment);
+                for (int visit = 1; visit <= study.visits; ++visit) {
+                    sessions.push_back({.participant = fmt::format("sim-{:04}", person),
+                                        .visit = visit,
+                                        .condition = condition_on_visit(study, assignment, visit).name,
+                                        .kind = std::string(kind::simulated),
+                                        .status = std::string(status::complete),
+                                        .booth = std::string(booth),
+                                        .design = design,
+                                        .place = assignment.place,
+                                        .deal = study.deal_on(visit),
+                                        .group = groups[group],
+                                        .planned_visits = study.visits});
+                }
             }
             std::vector<Population::Member> members(sessions.size());
             parallel_for(work.unreported(), "", members.size(), [&](std::size_t at) {
-                members[at] =
-                    population.play(first + static_cast<int>(at), {sessions[at].condition, sessions[at].place});
+                members[at] = population.play(first + static_cast<int>(at) / study.visits, sessions[at].assignment(),
+                                              sessions[at].group);
             });
             for (std::size_t at = 0; at < members.size(); ++at)
                 store_member(store, study, population, sessions[at], members[at]);

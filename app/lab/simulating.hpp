@@ -29,7 +29,7 @@ public:
     };
 
     // The same number is the same person in any condition. Any thread may call this.
-    Member play(int number, const Assignment& assignment) const;
+    Member play(int number, const Assignment& assignment, const std::string& group = {}) const;
     const std::string& model(std::size_t task) const { return models_[task].name; }
 
 private:
@@ -40,6 +40,7 @@ private:
         double high;
     };
 
+    Estimates given_to(std::uint64_t seed, const Names& labels) const;
     Given parse(const std::string& flag) const;
 
     const Lab* lab_;

@@ -41,6 +41,24 @@ std::string demographics(Store& store, const Dataset& data) {
     return text;
 }
 
+std::string plan_sentences(const Selection& selection, const Dataset& data) {
+    if (data.imported) return {};
+    constexpr std::array ways{"between participants, in random blocks",
+                              "within each session, in the orders of a Williams square", "from visit to visit"};
+    const Study& study = selection.designs.at(selection.session(data.people[0].session).design);
+    std::string text;
+    if (!study.groups.empty())
+        text += fmt::format(" Their groups ({}) were recorded, and not assigned.", join(study.groups));
+    if (study.visits > 1) text += fmt::format(" Each was to come for {} visits.", study.visits);
+    for (const Factor& factor : study.factors) {
+        const bool is_crossover = factor.how() == Factor::Varies::visits && factor.levels[0].visits.empty();
+        text += fmt::format(" The factor {} ({}) varied {}{}.", factor.name, join(names_of(factor.levels)),
+                            ways.at(static_cast<std::size_t>(factor.how())),
+                            is_crossover ? ", in counterbalanced order" : "");
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string sample_paragraph(const Selection& selection, const Dataset& data, const Qualities& qualities,
@@ -55,7 +73,7 @@ std::string sample_paragraph(const Selection& selection, const Dataset& data, co
         counted(data.individuals(), selection.stamp().empty() ? "participant" : selection.kind + " participant"),
         counts.size() > 1 ? " (" + join(counts) + ")" : "");
     if (store != nullptr && selection.kind != kind::simulated) text += demographics(*store, data);
-    text += selection.left_out_counts();
+    text += plan_sentences(selection, data) + selection.left_out_counts();
     Sample rates;
     Sample jitters;
     Sample damaged;
@@ -98,6 +116,8 @@ std::string rules_sentence(const ExclusionRules& rules) {
     if (rules.most_same_choice_share)
         parts.push_back(fmt::format("more than {} of choices for one option", percent(*rules.most_same_choice_share)));
     if (rules.most_quiz_errors) parts.push_back(fmt::format("more than {} quiz errors", *rules.most_quiz_errors));
+    if (rules.most_attention_errors)
+        parts.push_back(fmt::format("more than {} failed attention checks", *rules.most_attention_errors));
     return parts.empty()
                ? ""
                : fmt::format(" Results are given with and without participants who had {}.", join(parts, ", or "));

@@ -25,6 +25,12 @@ std::vector<Sample> Dataset::by_condition(const std::function<double(std::size_t
     return samples;
 }
 
+Column Dataset::by_trial(const Column& covariate) const {
+    RowList rows;
+    for (const Person& person : people) rows.insert(rows.end(), person.count, person.listed);
+    return covariate.picked(rows);
+}
+
 bool Dataset::has_no_group(const Person& person) const {
     return !covariates.columns.empty() && conditions.size() > 1 && conditions[person.condition].name.empty();
 }

@@ -32,8 +32,11 @@ struct Person {
     std::size_t first = 0;     // row of Dataset::trials
     std::size_t count = 0;
     std::shared_ptr<const Task> design;
-    std::uint64_t seed = 0;  // the task's study seed
-    int listed = -1;         // row of Dataset::covariates
+    std::uint64_t seed = 0;      // the task's study seed
+    int listed = -1;             // row of Dataset::covariates
+    std::string task;            // as their session has it, with the levels of any factor that repeats it
+    int stimulus_version = 0;    // the earliest that they played; 0 if they were shown nothing
+    double gap_hours = missing;  // a long interruption in the middle of a task that is learnt
 
     std::string label() const { return participant_label(participant, visit); }
 };
@@ -46,12 +49,14 @@ struct Dataset {
     std::vector<ConditionVersion> conditions;
     std::vector<Person> people;
     Table trials;
-    std::string task_in_design;  // `task` differs if its name once stood for another type of task
-    Models models;               // those being fitted to it
-    Names all_columns;           // of its source, whether or not `trials` has them
+
+    Models models;      // those being fitted to it
+    Names all_columns;  // of its source, whether or not `trials` has them
     Table covariates;
 
     Sample numbers(const Person& person, std::string_view column) const;  // all NaN if there is no such column
+    // A covariate, with a cell for each row of `trials`.
+    Column by_trial(const Column& covariate) const;
     // One value for each person, sorted into conditions.
     std::vector<Sample> by_condition(const std::function<double(std::size_t person)>& value) const;
     // Someone to whom the table of people gives no condition is fitted, and has NaN among those values.

@@ -7,15 +7,22 @@
 namespace stakes {
 namespace {
 
-SettingNode tree_of(const Task& design) {
-    return setting_tree([copy = std::shared_ptr(design.copy())](SettingVisitor& visitor) { copy->describe(visitor); });
-}
+SettingNode tree_of(const Task& design) { return setting_tree(*design.copy()); }
 
 const SettingNode* find_setting(const SettingNode& tree, std::string_view override) {
     const SettingNode* node = &tree;
     for (const std::string& key : split(trim(override.substr(0, override.find('='))), '.'))
         node = node == nullptr ? nullptr : node->child(key);
     return node;
+}
+
+// As in [a, b] or a,b.
+Names names_in(const std::string& list) {
+    Names names;
+    for (const std::string& name : split(replace_all(replace_all(list, "[", ""), "]", ""), ','))
+        names.emplace_back(trim(name));
+    std::erase(names, "");
+    return names;
 }
 
 void list_differences(const SettingNode& node, const SettingNode& usual, const std::string& path, Names& found) {
@@ -41,8 +48,12 @@ std::shared_ptr<Task> with_overrides(const Task& design, const Names& overrides,
         const SettingNode* setting = find_setting(tree, override);
         const bool bare_text =
             setting != nullptr && std::holds_alternative<std::string>(setting->value) && !value.starts_with('"');
+        const bool bare_list =
+            setting != nullptr && std::holds_alternative<Names>(setting->value) && value.find('"') == std::string::npos;
         text += fmt::format("{} = {}\n", override.substr(0, equals),
-                            bare_text || (setting == nullptr && !to_number(value)) ? toml_literal(value) : value);
+                            bare_list                                                ? toml_literal(names_in(value))
+                            : bare_text || (setting == nullptr && !to_number(value)) ? toml_literal(value)
+                                                                                     : value);
     }
     std::shared_ptr<Task> changed = design.copy();
     for (const Problem& problem :

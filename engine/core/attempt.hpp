@@ -64,6 +64,13 @@ struct Attempt {
         outcome = how;
     }
 
+    // Fills in the record's late columns, which `Ending` describes and which come last.
+    template <class Ending>
+    void amend(Ending ending) {
+        record.resize(record.size() - columns_of<Ending>().size());
+        append_cells(record, std::move(ending));
+    }
+
     template <class Record>
     Record as() const {
         return from_cells<Record>(record);

@@ -5,7 +5,7 @@
 
 namespace stakes {
 
-// Rows from the top, each pixel 0x..RRGGBB.
+// Rows from the top, each pixel 0xAARRGGBB. Only pictures have an alpha.
 struct Bitmap {
     int width = 0;
     int height = 0;

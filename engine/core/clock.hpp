@@ -16,7 +16,10 @@ inline Nanoseconds now_ns() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-inline int to_frames(double seconds) { return static_cast<int>(std::lround(seconds * frames_per_second)); }
+inline int to_frames(double seconds, double frame_hz = frames_per_second) {
+    return static_cast<int>(std::lround(seconds * frame_hz));
+}
+inline Nanoseconds period_of(double frame_hz) { return static_cast<Nanoseconds>(second_ns / frame_hz); }
 inline double to_ms(Nanoseconds span) { return static_cast<double>(span) / 1e6; }
 
 }  // namespace stakes

@@ -18,8 +18,13 @@ enum class Key : std::uint16_t {
     escape = 41,
     backspace = 42,
     space = 44,
+    right = 79,
+    left = 80,
+    down = 81,
+    up = 82,
     keypad_minus = 86,
     keypad_point = 99,
+    typed = 510,    // no key: a character, as the keyboard's layout or an input method gave it
     shifted = 511,  // no key: it comes just before one that is pressed with Shift or AltGr
     click = 512,
     button_1 = 513,

@@ -28,6 +28,23 @@ double Random::normal() {
     return radius * std::cos(2 * std::numbers::pi * uniform());
 }
 
+// Marsaglia's polar method. The logarithm is summed as a series, since libraries differ in its last bit.
+double Random::portable_normal() {
+    for (;;) {
+        const double x = uniform(-1, 1);
+        const double y = uniform(-1, 1);
+        const double square = x * x + y * y;
+        if (square >= 1) continue;
+        int twos = 0;
+        const double fraction = std::frexp(square, &twos);
+        const double ratio = (fraction - 1) / (fraction + 1);
+        double series = 0;
+        for (int odd = 33; odd > 0; odd -= 2) series = series * ratio * ratio + 1.0 / odd;
+        const double logarithm = 2 * ratio * series + twos * std::numbers::ln2;
+        return x * std::sqrt(-2 * logarithm / square);
+    }
+}
+
 int balanced_option(std::uint64_t seed, std::string_view purpose, int place, int options) {
     std::vector<int> block(options);
     std::iota(block.begin(), block.end(), 0);

@@ -23,6 +23,8 @@ public:
     int below(int count) { return static_cast<int>((std::uint64_t{bits()} * static_cast<std::uint64_t>(count)) >> 32); }
     int between(int low, int high) { return low + below(high - low + 1); }
     double normal();
+    // Slower, and fit for stimuli.
+    double portable_normal();
 
     template <class T>
     void shuffle(std::vector<T>& items) {

@@ -27,12 +27,18 @@ struct ColumnSpec {
     Use use = Use::analysis;
     bool monitored = false;  // the experimenter sees it during a session, so it must not give the condition away
     Type type = Type::text;  // follows from the member
+    bool late = false;       // it is filled in as the trial ends, after the rest was saved
 };
 
 using Columns = std::vector<ColumnSpec>;
 
 constexpr ColumnSpec monitored(ColumnSpec column) {
     column.monitored = true;
+    return column;
+}
+
+constexpr ColumnSpec late(ColumnSpec column) {
+    column.late = true;
     return column;
 }
 

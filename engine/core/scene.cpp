@@ -20,6 +20,7 @@ void Scene::clear() {
     boxes.clear();
     dots.clear();
     dot_diameter = 0;
+    pictures.clear();
     labels.clear();
     letters.clear();
     event = Event::none;

@@ -66,17 +66,27 @@ struct Label {
     bool operator==(const Label&) const = default;
 };
 
+// One of the study's pictures, as large as fits in its place.
+struct Picture {
+    std::uint64_t key = 0;  // the hash of its name
+    Box place;
+    float squeeze = 1;
+
+    bool operator==(const Picture&) const = default;
+};
+
 // What a frame means to other equipment.
 enum class Event : std::uint8_t { none, onset, switched, response, feedback };
 
 constexpr auto spellings(Event /*event*/) { return std::array{"", "onset", "switch", "response", "feedback"}; }
 
-// One frame as plain data, drawn in this order: dots, boxes, labels. Refilling it allocates nothing.
+// One frame as plain data, drawn in this order: dots, boxes, pictures, labels. Refilling it allocates nothing.
 struct Scene {
     Colour background;
     std::vector<Box> boxes;
     std::vector<Point> dots;  // in degrees
     float dot_diameter = 0;   // in degrees
+    std::vector<Picture> pictures;
     std::vector<Label> labels;
     std::string letters;
     Event event = Event::none;

@@ -57,6 +57,7 @@ public:
         return waiting_.empty() ? std::nullopt : std::optional(waiting_.front());
     }
 
+    bool has_opened() const { return onset_ns_.has_value(); }
     Nanoseconds onset_ns() const { return onset_ns_.value_or(0); }
 
 private:

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <memory>
@@ -129,6 +130,16 @@ std::optional<double> to_number(std::string_view text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return {};
     return number;
+}
+
+std::string to_utf8(char32_t letter) {
+    std::array<char, 6> bytes{};
+    return {bytes.data(), static_cast<std::size_t>(g_unichar_to_utf8(letter, bytes.data()))};
+}
+
+std::string without_last_letter(std::string text) {
+    if (!text.empty()) text.resize(g_utf8_prev_char(text.c_str() + text.size()) - text.c_str());
+    return text;
 }
 
 bool is_plain_name(std::string_view name) {

@@ -45,6 +45,9 @@ std::string plain(double number, int decimals = 6);
 
 std::optional<double> to_number(std::string_view text);
 
+std::string to_utf8(char32_t letter);
+std::string without_last_letter(std::string text);
+
 // Safe as a file name, an SQL name and a TOML key.
 bool is_plain_name(std::string_view name);
 

@@ -34,6 +34,13 @@ double Apparatus::pixels_per_point() const {
     return std::min(width_px / static_cast<double>(canvas_width), height_px / static_cast<double>(canvas_height));
 }
 
+Names filled_by_any(std::span<const Task* const> designs, Names columns) {
+    std::erase_if(columns, [&](const std::string& column) {
+        return std::ranges::none_of(designs, [&](const Task* design) { return design->fills(column); });
+    });
+    return columns;
+}
+
 std::string_view TaskType::column_for(Use use) const {
     const auto found = std::ranges::find(columns, use, &ColumnSpec::use);
     return found == columns.end() ? "" : found->name;

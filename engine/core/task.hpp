@@ -16,6 +16,7 @@ struct Apparatus {
     int height_px = 768;
     double pixels_per_degree = 40;
     int refreshes_per_frame = 1;
+    double frame_hz = frames_per_second;    // another rate only if every task can be timed in any
     std::map<Key, std::string> key_labels;  // where the local layout differs from the key's name
 
     std::string label(Key key) const;
@@ -62,6 +63,7 @@ struct Outline {
     double degrees = 0;  // the width of the stimulus, if it is specified in degrees
     std::vector<Key> keys;
     Names description;
+    bool any_rate = false;  // its times go by Apparatus::frame_hz, so it needs no multiple of 60 Hz
 };
 
 // A task's settings, as one condition has them.
@@ -74,7 +76,14 @@ public:
     virtual Outline outline(std::uint64_t seed) const = 0;
     Outline any_outline() const { return outline(0); }
     virtual std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const = 0;
+
+    // Whether its records ever have a value in this column. Analyses and exports leave out the rest.
+    virtual bool fills(std::string_view /*column*/) const { return true; }
+    // The models to fit unless others are named. None takes the task's usual ones.
+    virtual Names usual_models() const { return {}; }
 };
+
+Names filled_by_any(std::span<const Task* const> designs, Names columns);
 
 // All that is needed to play a task, and to store, resume, replay and export it.
 struct TaskType {
@@ -84,6 +93,8 @@ struct TaskType {
     Columns columns;  // of its records
     std::unique_ptr<Task> (*make)() = nullptr;
     Columns frame_column;  // at most one: what ShownFrame::measure holds, if the task logs its frames
+
+    bool is_learnt = false;  // so a long gap in the middle of it changes what its trials mean
 
     std::string_view column_for(Use use) const;  // empty if there is none
     Names analysed_columns() const;

@@ -17,6 +17,7 @@ struct Press {
     Point at;                 // of a click
     // Which of the scene's targets a click hit, from 1; 0 for none. It is journalled, so targets may move later.
     std::optional<int> target;
+    char32_t letter = 0;  // of Key::typed
 };
 
 // Where a flip's time came from. The numbers are stored in journals.
@@ -50,6 +51,7 @@ struct Tick {
     std::vector<Press> presses;
     std::vector<Flip> flips;
     Situation situation;
+    double frame_hz = frames_per_second;
 };
 
 }  // namespace stakes

@@ -22,13 +22,17 @@ Scene warm_up_scene() {
 
 }  // namespace
 
-Booth::Booth(const Machine& machine, const Equipment& equipment, bool pilot, const Controls& controls)
+Booth::Booth(const Machine& machine, const Equipment& equipment, bool pilot, const Controls& controls, bool any_rate)
     : machine_(machine),
       equipment_(equipment),
       pilot_(pilot),
+      any_rate_(any_rate),
       controls_(&controls),
       port_(equipment.triggers ? std::make_unique<TriggerPort>(machine.port, machine.baud) : nullptr),
-      window_(pilot ? "Stakes (pilot)" : "Stakes", pilot ? Window::Mode::stimulus_window : Window::Mode::full_screen,
+      window_(pilot ? "Stakes (pilot)" : "Stakes",
+              pilot      ? Window::Mode::stimulus_window
+              : any_rate ? Window::Mode::full_screen
+                         : Window::Mode::full_screen_at_60,
               machine.screen),
       input_(window_, [this](const Press& press) { on_press(press); }),
       screen_width_px_(window_.screen_width_px()) {
@@ -82,8 +86,9 @@ FrameLock Booth::lock_frames() {
     const Nanoseconds brisk = swap(60, 0);
     const Nanoseconds dawdle = brisk / 4;
     const Nanoseconds dawdling = swap(30, dawdle);
-    FrameLock lock = judge_frame_lock(flips, swaps_block(brisk, dawdling, dawdle));
+    FrameLock lock = judge_frame_lock(flips, swaps_block(brisk, dawdling, dawdle), any_rate_);
     apparatus_.refreshes_per_frame = lock.refreshes_per_frame;
+    apparatus_.frame_hz = lock.frame_hz;
     if (lock.fit()) {
         swapper_ = locked_swapper(window_.handle());  // without the reports still due
     } else {
@@ -115,6 +120,7 @@ void Booth::begin(const Step& step, const Attempt& /*attempt*/, int /*first_fram
     for (std::size_t code = 0; code < answers_.size(); ++code)
         answers_[code] = step.answered_by(static_cast<Key>(code));
     input_.allow_cursor(step.wants(Key::click));
+    input_.allow_text(step.wants(Key::typed));
 }
 
 void Booth::draw(const Scene& scene) {
@@ -169,6 +175,7 @@ void Booth::signal(Event event, Nanoseconds time_ns) {
     const std::array codes{0, equipment_.onset_code, equipment_.switch_code, equipment_.response_code,
                            equipment_.feedback_code};
     port_->send(event, codes[static_cast<int>(event)], time_ns);
+    if (event == Event::feedback) awaiting_response_ = false;  // a key after the deadline is no response
     if (event != Event::onset) return;
     click_ns_ = 0;
     awaiting_response_ = true;

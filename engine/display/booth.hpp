@@ -25,7 +25,8 @@ struct Controls {
 class Booth : public Display {
 public:
     // Opens the trigger port, if the study needs one, and then the window.
-    Booth(const Machine& machine, const Equipment& equipment, bool pilot, const Controls& controls);
+    Booth(const Machine& machine, const Equipment& equipment, bool pilot, const Controls& controls,
+          bool any_rate = false);
 
     // Runs `frames` on the frame thread while this one reads input. All that follows is for use inside it.
     void run(const std::function<void()>& frames);
@@ -34,6 +35,7 @@ public:
     FrameLock lock_frames();
     // Throws InputError if a stimulus this many degrees wide does not fit.
     Apparatus set_apparatus(double degrees);
+    void load(const Pictures& pictures) { renderer_->load(pictures); }
     const Window& window() const { return window_; }
 
     void begin(const Step& step, const Attempt& attempt, int first_frame) override;
@@ -50,6 +52,7 @@ private:
     Machine machine_;
     Equipment equipment_;
     bool pilot_;
+    bool any_rate_;
     const Controls* controls_;
     std::unique_ptr<TriggerPort> port_;
     Window window_;

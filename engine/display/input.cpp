@@ -1,6 +1,7 @@
 #include "engine/display/input.hpp"
 
 #include <SDL.h>
+#include <glib.h>
 
 #include <boost/lockfree/spsc_queue.hpp>
 
@@ -55,6 +56,9 @@ void Input::pump() {
             if (shifted && types_character(key)) queue_->push({Key::shifted, now_ns()});
             press(key, {}, std::exchange(heard_ns, {}));
             cursor = false;
+        } else if (event.type == SDL_TEXTINPUT) {
+            for (const char* at = event.text.text; *at != '\0'; at = g_utf8_next_char(at))
+                queue_->push({.key = Key::typed, .time_ns = now_ns(), .letter = g_utf8_get_char(at)});
         } else if (event.type == SDL_JOYBUTTONDOWN && event.jbutton.button < most_buttons) {
             press(button_key(event.jbutton.button));
         } else if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
@@ -79,6 +83,8 @@ void Input::pump() {
             }
         }
     }
+    if (const bool text = text_allowed_; std::exchange(taking_text_, text) != text)
+        text ? SDL_StartTextInput() : SDL_StopTextInput();
     cursor = cursor && cursor_allowed_;
     if (std::exchange(cursor_shown_, cursor) != cursor) SDL_ShowCursor(cursor ? SDL_ENABLE : SDL_DISABLE);
 }

@@ -26,6 +26,8 @@ public:
     void read(Tick& tick);
     Size window_pixels() const { return size_; }
     void allow_cursor(bool allowed) { cursor_allowed_ = allowed; }
+    // Only then are characters passed on, since an input method may swallow keys.
+    void allow_text(bool allowed) { text_allowed_ = allowed; }
 
 private:
     struct Queue;
@@ -42,6 +44,8 @@ private:
     std::atomic<bool> focus_was_lost_ = false;
     std::atomic<bool> closed_ = false;
     std::atomic<bool> cursor_allowed_ = false;
+    std::atomic<bool> text_allowed_ = false;
+    bool taking_text_ = false;
     bool cursor_shown_ = false;
     Nanoseconds woken_ns_ = 0;  // when the connection last had something to read
 };

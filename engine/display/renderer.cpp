@@ -31,10 +31,12 @@ GLsizei upload(unsigned buffer, const std::vector<Vertex>& vertices) {
 
 }  // namespace
 
-Renderer::Pass Renderer::make_pass(const std::string& shader, const char* first_uniform, const char* second_uniform) {
+Renderer::Pass Renderer::make_pass(const std::string& placing, const std::string& painting, const char* first_uniform,
+                                   const char* second_uniform) {
     Pass pass{.program = glCreateProgram()};
-    for (const auto& [kind, ending] : {std::pair{GL_VERTEX_SHADER, ".vert"}, std::pair{GL_FRAGMENT_SHADER, ".frag"}}) {
-        const char* source = asset("shaders/" + shader + ending).data();
+    for (const auto& [kind, file] :
+         {std::pair{GL_VERTEX_SHADER, placing + ".vert"}, std::pair{GL_FRAGMENT_SHADER, painting + ".frag"}}) {
+        const char* source = asset("shaders/" + file).data();
         const GLuint stage = glCreateShader(kind);
         glShaderSource(stage, 1, &source, nullptr);
         glCompileShader(stage);
@@ -47,7 +49,7 @@ Renderer::Pass Renderer::make_pass(const std::string& shader, const char* first_
     if (linked == GL_FALSE) {
         std::array<char, 1000> log{};
         glGetProgramInfoLog(pass.program, log.size(), nullptr, log.data());
-        fail("the graphics driver rejected the {} shader: {}", shader, log.data());
+        fail("the graphics driver rejected the {} shader: {}", painting, log.data());
     }
     pass.first_uniform = glGetUniformLocation(pass.program, first_uniform);
     pass.second_uniform = glGetUniformLocation(pass.program, second_uniform);
@@ -59,16 +61,59 @@ Renderer::Pass Renderer::make_pass(const std::string& shader, const char* first_
 }
 
 Renderer::Renderer() {
-    boxes_ = make_pass("box", "screen", "");
+    boxes_ = make_pass("box", "box", "screen", "");
     attribute(0, 4, GL_FLOAT, sizeof(Box), offsetof(Box, centre), 1);
     attribute(1, 1, GL_FLOAT, sizeof(Box), offsetof(Box, corner), 1);
     attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(Box), offsetof(Box, colour), 1);
-    dots_ = make_pass("dot", "screen", "edge");
+    dots_ = make_pass("dot", "dot", "screen", "edge");
     attribute(0, 2, GL_FLOAT, sizeof(Point), 0, 0);
-    labels_ = make_pass("label", "place", "paint");
+    labels_ = make_pass("label", "label", "place", "paint");
+    pictures_ = make_pass("label", "picture", "place", "opacity");
     std::array<float, 2> range{};
     glGetFloatv(GL_POINT_SIZE_RANGE, range.data());
     largest_sprite_ = range[1];
+}
+
+void Renderer::load(const Pictures& pictures) {
+    for (const auto& [key, held] : std::exchange(textures_, {})) glDeleteTextures(1, &held.first);
+    for (const auto& [name, bitmap] : pictures) {
+        GLuint texture = 0;
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, bitmap.width, bitmap.height, 0, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                     bitmap.pixels.data());
+        glGenerateMipmap(GL_TEXTURE_2D);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+        textures_[hash(name)] = {texture, {bitmap.width, bitmap.height}};
+        // Drawn once, unseen, since a driver may put off the upload and the shader until then.
+        draw_picture({hash(name), {{}, 1, 1, 0, {0, 0, 0, 0}}}, {1024, 768});
+    }
+    glFinish();
+}
+
+void Renderer::draw_picture(const Picture& picture, Size size) const {
+    const auto found = textures_.find(picture.key);
+    if (found == textures_.end()) return;
+    const auto& [texture, own] = found->second;
+    const Box& place = picture.place;
+    const float scale =
+        std::min(place.width / static_cast<float>(own.width), place.height / static_cast<float>(own.height));
+    const Point half{scale * static_cast<float>(own.width) * picture.squeeze / 2,
+                     scale * static_cast<float>(own.height) / 2};
+    const Point unit{2 * size.pixels_per_point() / static_cast<float>(size.width),
+                     -2 * size.pixels_per_point() / static_cast<float>(size.height)};
+    glUseProgram(pictures_.program);
+    glBindVertexArray(pictures_.vertices);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glUniform4f(pictures_.first_uniform, (place.centre.x - half.x) * unit.x, (place.centre.y - half.y) * unit.y,
+                2 * half.x * unit.x, 2 * half.y * unit.y);
+    glUniform1f(pictures_.second_uniform, share(place.colour.alpha));
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 }
 
 void Renderer::draw(const Scene& scene, Size size, double pixels_per_degree) {
@@ -87,6 +132,7 @@ void Renderer::draw(const Scene& scene, Size size, double pixels_per_degree) {
                     size.pixels_per_point());
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, upload(boxes_.buffer, scene.boxes));
     }
+    for (const Picture& picture : scene.pictures) draw_picture(picture, size);
     for (const Label& label : scene.labels) draw_label(label, scene.text(label), size);
 }
 

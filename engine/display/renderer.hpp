@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "engine/core/scene.hpp"
+#include "engine/display/pictures.hpp"
 #include "engine/display/window.hpp"
 #include "engine/text/typesetter.hpp"
 
@@ -12,6 +13,9 @@ namespace stakes {
 class Renderer {
 public:
     Renderer();
+
+    // In place of any that it had. A scene's other pictures are not drawn.
+    void load(const Pictures& pictures);
 
     void draw(const Scene& scene, Size size, double pixels_per_degree);
     // Draws `text` in a corner of what draw() drew.
@@ -32,7 +36,9 @@ private:
         std::uint64_t last_used;
     };
 
-    static Pass make_pass(const std::string& shader, const char* first_uniform, const char* second_uniform);
+    static Pass make_pass(const std::string& placing, const std::string& painting, const char* first_uniform,
+                          const char* second_uniform);
+    void draw_picture(const Picture& picture, Size size) const;
     void draw_dots(const Scene& scene, Size size, float pixels_per_degree) const;
     void draw_label(const Label& label, std::string_view text, Size size);
     const Lettering& lettering(std::string_view text, const TextStyle& style, float scale);
@@ -40,6 +46,8 @@ private:
     Pass boxes_;
     Pass dots_;
     Pass labels_;
+    Pass pictures_;
+    std::unordered_map<std::uint64_t, std::pair<unsigned, Size>> textures_;  // of the pictures
     float largest_sprite_ = 0;
     Typesetter typesetter_;
     std::unordered_map<std::uint64_t, Lettering> letterings_;

@@ -29,20 +29,21 @@ private:
 
 class TimerSwapper : public PromptSwapper {
 public:
-    explicit TimerSwapper(SDL_Window* window) : window_(window) {}
+    TimerSwapper(SDL_Window* window, Nanoseconds period_ns) : window_(window), period_ns_(period_ns) {}
 
 private:
     Flip swap_and_time() override {
         glFlush();
         // After a stall, keep the beat and do not hurry to catch up.
-        due_ns_ += frame_ns * std::max<Nanoseconds>(1, (now_ns() - due_ns_ + frame_ns / 2) / frame_ns);
+        due_ns_ += period_ns_ * std::max<Nanoseconds>(1, (now_ns() - due_ns_ + period_ns_ / 2) / period_ns_);
         std::this_thread::sleep_for(std::chrono::nanoseconds(due_ns_ - now_ns()));
         SDL_GL_SwapWindow(window_);
         return {.time_ns = now_ns(), .source = TimeSource::timer};
     }
 
     SDL_Window* window_;
-    Nanoseconds due_ns_ = now_ns() - frame_ns;
+    Nanoseconds period_ns_;
+    Nanoseconds due_ns_ = now_ns() - period_ns_;
 };
 
 }  // namespace
@@ -64,9 +65,9 @@ std::unique_ptr<Swapper> locked_swapper(SDL_Window* window) {
     return std::make_unique<CompletionSwapper>(window);
 }
 
-std::unique_ptr<Swapper> timer_swapper(SDL_Window* window) {
+std::unique_ptr<Swapper> timer_swapper(SDL_Window* window, double frame_hz) {
     SDL_GL_SetSwapInterval(0);
-    return std::make_unique<TimerSwapper>(window);
+    return std::make_unique<TimerSwapper>(window, period_of(frame_hz));
 }
 
 }  // namespace stakes

@@ -37,6 +37,6 @@ private:
 // The system's presentation times where it gives them, or else the times at which swaps complete.
 std::unique_ptr<Swapper> locked_swapper(SDL_Window* window);
 // 60 frames a second by the clock, for pilots on a display that cannot be locked to.
-std::unique_ptr<Swapper> timer_swapper(SDL_Window* window);
+std::unique_ptr<Swapper> timer_swapper(SDL_Window* window, double frame_hz = frames_per_second);
 
 }  // namespace stakes

@@ -4,13 +4,16 @@
 
 namespace stakes {
 
-Viewer::Viewer()
+Viewer::Viewer(const Pictures& pictures)
     : window_("Stakes (replay)", Window::Mode::stimulus_window), swapper_(timer_swapper(window_.handle())) {
     SDL_ShowCursor(SDL_ENABLE);
+    renderer_.load(pictures);
 }
 
 bool Viewer::show(const Scene& scene, const Apparatus& apparatus, const std::string& caption, bool opens_step) {
     constexpr std::size_t most_kept = 1200;
+    if (std::exchange(frame_hz_, apparatus.frame_hz) != apparatus.frame_hz)
+        swapper_ = timer_swapper(window_.handle(), frame_hz_);
     if (recent_.size() == most_kept) recent_.pop_front();
     recent_.push_back({scene, apparatus.points(1), caption});
     skipping_ = skipping_ && !opens_step;

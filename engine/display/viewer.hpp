@@ -11,7 +11,7 @@ namespace stakes {
 // A window for replays: Space pauses, the arrows step a frame or skip to the next trial, and Escape closes it.
 class Viewer {
 public:
-    Viewer();
+    explicit Viewer(const Pictures& pictures);
 
     // Returns when the next frame is wanted, or false once the window is closed.
     bool show(const Scene& scene, const Apparatus& apparatus, const std::string& caption, bool opens_step);
@@ -33,6 +33,7 @@ private:
     std::unique_ptr<Swapper> swapper_;
     std::deque<Frame> recent_;
     std::ptrdiff_t behind_ = 0;  // the newest frame, by this many; -1 asks for another
+    double frame_hz_ = frames_per_second;
     bool paused_ = false;
     bool skipping_ = false;
     bool closed_ = false;

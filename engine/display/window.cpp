@@ -39,7 +39,7 @@ void choose_mode(SDL_Window* window, int display) {
 }
 
 Size size_for(Window::Mode mode, const SDL_Rect& screen) {
-    if (mode == Window::Mode::full_screen) return {screen.w, screen.h};
+    if (mode == Window::Mode::full_screen || mode == Window::Mode::full_screen_at_60) return {screen.w, screen.h};
     const int height = std::min(screen.h, std::max(768, screen.h * 4 / 5));
     return {std::min(screen.w, mode == Window::Mode::tool_window ? (height * 16 + 8) / 9 : height * 4 / 3), height};
 }
@@ -83,7 +83,8 @@ void Window::open(const std::string& title, Mode mode, int screen) {
                                    (mode == Mode::tool_window ? SDL_WINDOW_RESIZABLE : 0) |
                                    (mode == Mode::hidden ? SDL_WINDOW_HIDDEN : 0));
     if (window_ == nullptr) fail("cannot open a window: {}", SDL_GetError());
-    if (mode == Mode::full_screen) choose_mode(window_, display);
+    if (mode == Mode::full_screen_at_60) choose_mode(window_, display);
+    if (mode == Mode::full_screen) SDL_SetWindowFullscreen(window_, SDL_WINDOW_FULLSCREEN_DESKTOP);
     context_ = SDL_GL_CreateContext(window_);
     if (context_ == nullptr || gladLoadGL(reinterpret_cast<GLADloadfunc>(SDL_GL_GetProcAddress)) == 0) {
         fail("this display has no OpenGL 3.3: {}. Install the graphics driver.", SDL_GetError());

@@ -24,7 +24,8 @@ bool has_display();
 // An SDL window with a current OpenGL 3.3 context. Make it on the main thread.
 class Window {
 public:
-    enum class Mode { full_screen, stimulus_window, tool_window, hidden };
+    // Only `full_screen_at_60` changes the rate of a screen.
+    enum class Mode { full_screen_at_60, full_screen, stimulus_window, tool_window, hidden };
 
     // `screen` counts from 1. Throws if there is no such screen, or no OpenGL.
     Window(const std::string& title, Mode mode, int screen = 1);

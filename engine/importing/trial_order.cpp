@@ -120,13 +120,34 @@ private:
         }
     }
 
+    // A file of events tells each trial again for its response and its feedback. Their names take turns in one column.
+    Fixes ways_to_keep_one_event(const RowList& trials) const {
+        const Cells& response = source_->cells(source_->response().name);
+        const auto opens_trial = [&](std::size_t at) {
+            return at == 0 || number(trials[at]) != number(trials[at - 1]);
+        };
+        for (const FileColumn* column : source_->spare()) {
+            bool names_events = !column->empty(trials[0]) && !to_number(column->text(trials[0]));
+            for (std::size_t at = 1; at < trials.size() && names_events; ++at) {
+                names_events = (column->level(trials[at]) == column->level(trials[0])) == opens_trial(at) &&
+                               (opens_trial(at) || response.kind(trials[at]) == response.kind(trials[at - 1]));
+            }
+            if (names_events)
+                return {{"If each trial has a row for each of its events",
+                         {{"--where", {column->name + '=' + column->text(trials[0])}}}}};
+        }
+        return {};
+    }
+
     [[noreturn]] void doubt_restart(Part rows, const std::uint32_t* fall) const {
         const auto before =
             std::find_if(std::reverse_iterator(fall), std::reverse_iterator<const std::uint32_t*>(rows.data()),
                          [&](std::uint32_t row) { return is_trial(row); });
         RowList in_file = *rows_;
         std::ranges::sort(in_file);
-        Fixes fixes = ways_to_split(*source_, columns_that_renumber(*source_, in_file, *numbers_), in_file);
+        Fixes fixes = ways_to_keep_one_event(trials_of(in_file));
+        if (fixes.empty())
+            fixes = ways_to_split(*source_, columns_that_renumber(*source_, in_file, *numbers_), in_file);
         fixes.push_back({"If one person's learning went on regardless", {column_flag("trial", "")}});
         doubt(fixes, "{}: the trials of {} go from {} to {}.", source_->place(*fall),
               source_->cells("participant")[*fall].text(), number(*before), number(*fall));

@@ -1,12 +1,11 @@
 #include "engine/session/agenda.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "engine/core/hash.hpp"
-#include "engine/core/random.hpp"
-#include "engine/session/forms.hpp"
+#include "engine/session/asking.hpp"
 #include "engine/session/notices.hpp"
+#include "engine/study/visits.hpp"
 
 namespace stakes {
 namespace {
@@ -22,24 +21,37 @@ std::unique_ptr<Step> as_form(std::unique_ptr<Step> step, std::string_view phase
 
 Agenda::Agenda(const SessionSetup& setup) : setup_(&setup), study_(setup.study) {
     context_.place = setup.assignment.place;
-    context_.deal = setup.assignment.deal;
     context_.money = study_->pay.money;
     context_.turn_page = fill(study_->words.turn_page, {{"key", setup.apparatus.label(Key::space)}});
-    std::vector<int> order(study_->tasks.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (study_->order != "fixed")
-        order = balanced_order(study_->seed, "tasks", context_.place, static_cast<int>(order.size()));
-    const Condition& condition = study_->condition(setup.assignment.condition);
-    for (const int index : order) {
-        const StudyTask& task = study_->tasks[index];
-        context_.study_seed = study_->task_seed(task);
-        context_.session_seed = hash(task.name, setup.seed);
-        context_.stimulus_version =
-            setup.stimulus_version(*std::ranges::find(study_->types, task.type, &TaskType::name));
-        parts_.push_back({&task, condition.tasks[index]->begin(context_, setup.apparatus)});
-    }
+    add_questionnaires("before");
+    add_tasks();
+    add_questionnaires("after");
     for (const Attempt& attempt : setup.history) add(attempt);
     if (consented_ == false) consented_.reset();  // earlier releases resumed such a session, and asked again
+}
+
+void Agenda::add_tasks() {
+    const Condition& condition = study_->condition(setup_->assignment.condition);
+    std::string_view last_family;
+    for (const auto& [index, deal] : plays_of(*study_, setup_->assignment)) {
+        const StudyTask& task = study_->tasks[index];
+        context_.deal = deal;
+        context_.study_seed = study_->task_seed(task);
+        context_.session_seed = hash(task.name, setup_->seed);
+        context_.stimulus_version =
+            setup_->stimulus_version(*std::ranges::find(study_->types, task.type, &TaskType::name));
+        parts_.push_back({task.name, task.type, condition.tasks[index]->begin(context_, setup_->apparatus)});
+        if (std::exchange(last_family, task.family) != task.family) parts_.back().quiz = task.quiz;
+    }
+}
+
+void Agenda::add_questionnaires(std::string_view when) {
+    for (const Questionnaire& each : study_->questionnaires) {
+        if (setup_->apparatus.visible && each.when == when &&
+            is_on_visit(each.visits, std::min(setup_->assignment.visit, study_->visits)))
+            parts_.push_back(
+                {each.name, form_type().name, std::make_unique<Asking>(each, study_->words, context_.turn_page)});
+    }
 }
 
 std::unique_ptr<Step> Agenda::next(Attempt& attempt) {
@@ -76,7 +88,7 @@ std::unique_ptr<Step> Agenda::opening(Attempt& attempt) {
 }
 
 std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
-    attempt.task = part.task->name;
+    attempt.task = part.name;
     std::unique_ptr<Step> step = part.run->next(attempt.step);
     // The quiz follows the instructions, which may follow a check. Version 1 put it before the first trial of any kind.
     const bool instructed = setup_->stimulus_version(form_type()) == 1
@@ -88,8 +100,8 @@ std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
             return page(fill(words.wrong_answer, {{"explanation", *part.explanation}}),
                         [&part] { part.explanation.reset(); });
         }
-        if (part.quiz_passed < part.task->quiz.size()) {
-            const QuizQuestion& quiz = part.task->quiz[part.quiz_passed];
+        if (part.quiz_passed < part.quiz.size()) {
+            const QuizQuestion& quiz = part.quiz[part.quiz_passed];
             return as_form(choice_question({quiz.ask, quiz.ask, quiz.options, quiz.correct, words.choose}), form::quiz,
                            part.quiz_passed, attempt);
         }
@@ -99,7 +111,7 @@ std::unique_ptr<Step> Agenda::from_task(Part& part, Attempt& attempt) {
             return std::make_unique<ScannerNotice>(words, key_named(study_->equipment.scanner_key));
         }
     }
-    if (step->trial > 0) attempt.type = part.task->type;
+    if (step->trial > 0) attempt.type = part.type;
     return step;
 }
 
@@ -111,7 +123,9 @@ std::unique_ptr<Step> Agenda::ending() {
         if (debrief_pages_ < study_->debrief.size())
             return page(study_->debrief[debrief_pages_], [this] { ++debrief_pages_; });
         Names results;
-        for (const Part& part : parts_) results.push_back(part.run->summary());
+        for (const Part& part : parts_) {
+            if (part.type != form_type().name) results.push_back(part.run->summary());
+        }
         text = fill(words.closing, {{"results", join(results, "\n\n")}, {"pay", context_.as_money(progress().pay)}});
     }
     on_turned_ = [this] { closed_ = true; };
@@ -123,20 +137,29 @@ void Agenda::add(const Attempt& attempt) {
     if (attempt.trial == 0 && on_turned_) return on_turned_();
     if (attempt.phase == form::consent) consented_ = attempt.as<Answer>().correct == true;
     if (attempt.phase == form::demographics) ++answered_;
-    const auto part = std::ranges::find_if(parts_, [&](const Part& each) { return each.task->name == attempt.task; });
+    const auto part = std::ranges::find_if(parts_, [&](const Part& each) { return each.name == attempt.task; });
     if (part == parts_.end()) return;
     if (attempt.phase != form::quiz) {
         part->run->add(attempt);
     } else if (attempt.as<Answer>().correct == true) {
         ++part->quiz_passed;
         part->explanation.reset();
-    } else {
-        part->explanation = part->task->quiz.at(part->quiz_passed).explanation;
+    } else if (part->quiz_passed < part->quiz.size()) {
+        part->explanation = part->quiz[part->quiz_passed].explanation;
     }
     if (attempt.is_finished_trial()) {
         ++trials_;
+        part->begun = true;
         block_released_ = false;
     }
+}
+
+std::string Agenda::half_learnt() const {
+    for (const Part& part : parts_) {
+        if (part.begun && !part.run->done() && std::ranges::find(study_->types, part.type, &TaskType::name)->is_learnt)
+            return part.name;
+    }
+    return {};
 }
 
 Progress Agenda::progress() const {

@@ -7,7 +7,8 @@
 
 namespace stakes {
 
-// The order of a session: consent, questions, each task with its quiz, debrief, closing screen.
+// The order of a session: consent, questions, questionnaires, each task with its quiz, questionnaires, debrief, closing
+// screen.
 class Agenda {
 public:
     explicit Agenda(const SessionSetup& setup);
@@ -16,16 +17,23 @@ public:
     std::unique_ptr<Step> next(Attempt& attempt);
     void add(const Attempt& attempt);
     Progress progress() const;
+    // The name of a task that is learnt, and has been begun but not finished. Empty if there is none.
+    std::string half_learnt() const;
     const std::string& turn_page() const { return context_.turn_page; }
 
 private:
     struct Part {
-        const StudyTask* task;
+        std::string name;
+        std::string type;
         std::unique_ptr<Run> run;
+        std::span<const QuizQuestion> quiz;
+        bool begun = false;
         std::size_t quiz_passed = 0;
         std::optional<std::string> explanation;
     };
 
+    void add_tasks();
+    void add_questionnaires(std::string_view when);
     std::unique_ptr<Step> opening(Attempt& attempt);
     std::unique_ptr<Step> from_task(Part& part, Attempt& attempt);
     std::unique_ptr<Step> ending();

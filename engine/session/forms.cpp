@@ -8,55 +8,30 @@
 namespace stakes {
 namespace {
 
-constexpr int deaf_frames = 15;
-
-void draw_question(Scene& scene, std::string_view ask, std::string_view footer) {
-    scene.background = palette::background;
-    scene.write(ask, {0, -280}, {.size = 30, .colour = palette::ink, .weight = 600, .wrap = 860, .most_height = 130});
-    draw_footer(scene, footer);
-}
-
 class ChoiceQuestion : public Step {
 public:
     explicit ChoiceQuestion(Choices choices) : choices_(std::move(choices)) {}
 
-    bool wants(Key key) const override { return key == Key::click || digit_of(key) > 0 || is_button(key); }
+    bool wants(Key key) const override { return picks_option(key); }
 
     bool step(const Tick& tick, Attempt& attempt) override {
         for (const Press& press : tick.presses) {
-            for (int option = 0; option < std::ssize(choices_.options) && tick.frame >= deaf_frames; ++option) {
-                const bool clicked = press.target == option + 1;
-                if (!clicked && digit_of(press.key) != option + 1 && press.key != button_key(option)) continue;
-                Answer answer{choices_.name, choices_.options[option]};
-                if (choices_.correct != 0) answer.correct = option + 1 == choices_.correct;
-                attempt.conclude(std::move(answer));
-                return false;
-            }
+            const int option = option_pressed(press, static_cast<int>(choices_.options.size()));
+            if (option < 0 || is_deaf(tick)) continue;
+            Answer answer{choices_.name, choices_.options[option]};
+            if (choices_.correct != 0) answer.correct = option + 1 == choices_.correct;
+            attempt.conclude(std::move(answer));
+            return false;
         }
         return true;
     }
 
     void draw(Scene& scene) const override {
         draw_question(scene, choices_.ask, choices_.footer);
-        for (int option = 0; option < std::ssize(choices_.options); ++option) {
-            const Box row = box(option);
-            scene.present(choices_.options[option], option + 1);
-            scene.targets.push_back(row);
-            scene.boxes.push_back(row);
-            scene.paint(std::to_string(option + 1), {-345, row.centre.y},
-                        {.size = 22, .colour = palette::accent, .weight = 700});
-            scene.paint(choices_.options[option], row.centre,
-                        {.size = 22, .colour = palette::ink, .wrap = 640, .most_height = row.height - 4});
-        }
+        draw_options(scene, choices_.options);
     }
 
 private:
-    Box box(int option) const {
-        const auto count = static_cast<float>(choices_.options.size());
-        const float pitch = std::min(78.0F, 480 / count);
-        return {{0, 40 + pitch * (static_cast<float>(option) - (count - 1) / 2)}, 760, pitch - 10, 10, palette::panel};
-    }
-
     Choices choices_;
 };
 
@@ -78,7 +53,7 @@ public:
     bool step(const Tick& tick, Attempt& attempt) override {
         for (const Press& press : tick.presses) {
             type(press.key);
-            if (press.key != Key::enter || tick.frame < deaf_frames) continue;
+            if (press.key != Key::enter || is_deaf(tick)) continue;
             refused_ = !allowed();
             if (refused_) continue;
             attempt.conclude(Answer{question_->name, typed_.empty() ? words_->no_answer : text()});
@@ -154,10 +129,45 @@ private:
 
 }  // namespace
 
+void draw_question(Scene& scene, std::string_view ask, std::string_view footer) {
+    scene.background = palette::background;
+    scene.write(ask, {0, -270}, {.size = 30, .colour = palette::ink, .weight = 600, .wrap = 860, .most_height = 120});
+    draw_footer(scene, footer);
+}
+
+void draw_options(Scene& scene, const Names& options, int marked) {
+    const auto count = static_cast<float>(options.size());
+    const float pitch = std::min(78.0F, 480 / count);
+    for (int option = 0; option < std::ssize(options); ++option) {
+        const Box row{
+            {0, 40 + pitch * (static_cast<float>(option) - (count - 1) / 2)}, 760, pitch - 10, 10, palette::panel};
+        scene.present(options[option], option + 1);
+        scene.targets.push_back(row);
+        if (option == marked) scene.boxes.push_back({row.centre, row.width + 6, row.height + 6, 13, palette::accent});
+        scene.boxes.push_back(row);
+        scene.paint(std::to_string(option + 1), {-345, row.centre.y},
+                    {.size = 22, .colour = palette::accent, .weight = 700});
+        scene.paint(options[option], row.centre,
+                    {.size = 22, .colour = palette::ink, .wrap = 640, .most_height = row.height - 4});
+    }
+}
+
+int option_pressed(const Press& press, int options) {
+    for (int option = 0; option < options; ++option) {
+        if (press.target == option + 1 || digit_of(press.key) == option + 1 || press.key == button_key(option))
+            return option;
+    }
+    return -1;
+}
+
+bool picks_option(Key key) { return key == Key::click || digit_of(key) > 0 || is_button(key); }
+
 void Answer::describe(RecordVisitor& visitor) {
     visitor.column({"question", "The question's name; for a quiz, the question itself"}, question);
-    visitor.column({"answer", "The option chosen, or the number typed"}, answer);
-    visitor.column({"correct", "1 for a right quiz answer, or for consent given"}, correct);
+    visitor.column({"answer", "The option chosen, or what was typed"}, answer);
+    visitor.column({"correct", "1 for a right quiz answer, a passed attention check, or consent given"}, correct);
+    visitor.column({"value", "What a questionnaire's answer stands for, before any reversal"}, value);
+    visitor.column({"score", "What it adds to the scores, after any reversal"}, score);
 }
 
 const TaskType& form_type() {

@@ -8,6 +8,7 @@ namespace stakes {
 namespace {
 
 constexpr double rate_tolerance = 0.005;  // admits 59.94 Hz
+constexpr double slowest_screen_hz = 47;
 constexpr double steady_jitter_ms = 0.5;
 constexpr double most_late_share = 0.1;
 
@@ -59,7 +60,7 @@ bool swaps_block(Nanoseconds brisk_interval, Nanoseconds dawdling_interval, Nano
 
 bool divides_by_60(int refresh_hz) { return refresh_hz > 0 && (refresh_hz + 1) % frames_per_second <= 1; }
 
-FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block) {
+FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block, bool any_rate) {
     FrameLock lock;
     std::vector<Nanoseconds> times;
     for (const Flip& flip : flips) {
@@ -80,15 +81,17 @@ FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block) {
     lock.late += static_cast<int>(flips.size() - times.size());
     const double multiple = lock.refresh_hz / frames_per_second;
     const int hold = std::max(1, static_cast<int>(std::lround(multiple)));
-    if (std::abs(multiple / hold - 1) > rate_tolerance) {
+    const bool is_multiple = std::abs(multiple / hold - 1) <= rate_tolerance;
+    const bool too_slow = lock.refresh_hz < slowest_screen_hz;
+    if (!is_multiple && (!any_rate || too_slow)) {
         lock.explanation = fmt::format(
             "Unfit: frames appear at {:.2f} Hz, which is no multiple of 60, so stimuli would move at the wrong speed. "
             "{}",
             lock.refresh_hz,
-            multiple < 0.9
+            too_slow
                 ? "The machine may be too slow for this screen: install its graphics driver, lower the resolution, or "
                   "set the screen to 60 Hz."
-                : "Set the screen to 60, 120, 180 or 240 Hz.");
+                : "Set the screen to 60, 120, 180 or 240 Hz. A study without moving stimuli can run at this rate.");
     } else if (lock.late > most_late_share * static_cast<double>(flips.size()) ||
                lock.jitter_ms > 250 / lock.refresh_hz) {
         lock.explanation = fmt::format(
@@ -97,15 +100,17 @@ FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block) {
             "programs, plug in the power, and turn off desktop effects and variable refresh.",
             lock.refresh_hz, lock.late, flips.size(), lock.jitter_ms);
     } else {
-        lock.refreshes_per_frame = hold;
+        lock.refreshes_per_frame = is_multiple ? hold : 1;
+        if (!is_multiple) lock.frame_hz = lock.refresh_hz;
         const bool steady = lock.late == 0 && lock.jitter_ms <= steady_jitter_ms;
         lock.verdict = steady ? FrameLock::Verdict::locked : FrameLock::Verdict::jittery;
-        lock.explanation = fmt::format("{} {:.2f} Hz{}; jitter {:.2f} ms, {} of {} frames late. {}",
-                                       steady ? "Locked at" : "Locked but jittery at", lock.refresh_hz,
-                                       hold > 1 ? fmt::format(", each frame held for {} refreshes", hold) : "",
-                                       lock.jitter_ms, lock.late, flips.size(),
-                                       steady ? "This display is fit for data."
-                                              : "Sessions run, and record this. Closing other programs may steady it.");
+        lock.explanation =
+            fmt::format("{} {:.2f} Hz{}; jitter {:.2f} ms, {} of {} frames late. {}",
+                        steady ? "Locked at" : "Locked but jittery at", lock.refresh_hz,
+                        lock.refreshes_per_frame > 1 ? fmt::format(", each frame held for {} refreshes", hold) : "",
+                        lock.jitter_ms, lock.late, flips.size(),
+                        steady ? "This display is fit for data."
+                               : "Sessions run, and record this. Closing other programs may steady it.");
     }
     return lock;
 }

@@ -19,6 +19,7 @@ struct FrameLock {
     int late = 0;
     TimeSource source = TimeSource::timer;
     std::string explanation;
+    double frame_hz = frames_per_second;
 
     bool fit() const { return verdict != Verdict::unfit; }
     Message message() const;
@@ -26,8 +27,9 @@ struct FrameLock {
 
 constexpr auto spellings(FrameLock::Verdict /*verdict*/) { return std::array{"locked", "jittery", "unfit"}; }
 
-// `flips` are the reports of consecutive swaps.
-FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block);
+// `flips` are the reports of consecutive swaps. With `any_rate`, frames are the screen's own if 60 a second cannot be
+// had.
+FrameLock judge_frame_lock(std::span<const Flip> flips, bool swaps_block, bool any_rate = false);
 
 // Swaps that wait for the screen come no later when the program dawdles for a part of each frame.
 bool swaps_block(Nanoseconds brisk_interval, Nanoseconds dawdling_interval, Nanoseconds dawdle);

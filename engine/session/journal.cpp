@@ -10,6 +10,7 @@ constexpr int journal_version = 2;
 constexpr int scene_tag = 32;  // smaller tags are ticks, and hold the situation's bits
 constexpr int most_frames = 1 << 30;
 constexpr int most_items = 1 << 16;
+constexpr int last_letter = 0x10FFFF;
 constexpr Nanoseconds latest_ns = Nanoseconds{1} << 61;
 
 constexpr std::array situation_bits{&Situation::unfocused, &Situation::unsaved, &Situation::disk_trouble,
@@ -53,6 +54,7 @@ void JournalWriter::tick(const Tick& tick) {
         number(std::bit_cast<std::int32_t>(press.at.x));
         number(std::bit_cast<std::int32_t>(press.at.y));
         if (press.key == Key::click) number(press.target.value_or(0));
+        if (press.key == Key::typed) number(press.letter);
     }
 }
 
@@ -102,6 +104,7 @@ void JournalReader::tick(Tick& tick) {
         press.at.x = coordinate();
         press.at.y = coordinate();
         if (press.key == Key::click && version_ > 1) press.target = static_cast<int>(number(0, most_items));
+        if (press.key == Key::typed) press.letter = static_cast<char32_t>(number(1, last_letter));
     }
 }
 

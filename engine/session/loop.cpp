@@ -16,6 +16,7 @@ public:
     Loop(const SessionSetup& setup, Display& display, Recorder& recorder)
         : setup_(&setup), display_(&display), recorder_(&recorder), agenda_(setup) {
         attempt_.step = setup.first_step - 1;
+        tick_.frame_hz = setup.apparatus.frame_hz;
         if (!setup.apparatus.visible) return;
         task_keys_ = setup.study->task_keys(setup.study->condition(setup.assignment.condition));
         // Room for the longest trial that settings allow, so that nothing is allocated while dots run.
@@ -24,7 +25,10 @@ public:
         attempt_.frames.reserve(2048);
         tick_.presses.reserve(256);
         tick_.flips.reserve(256);
-        scene_.boxes.reserve(64);
+        scene_.boxes.reserve(512);
+        scene_.pictures.reserve(16);
+        scene_.labels.reserve(64);
+        scene_.letters.reserve(1 << 12);
         scene_.targets.reserve(16);
     }
 
@@ -116,16 +120,18 @@ private:
         display_->read(tick_);
         recorder_->report(tick_.situation);
         if (setup_->apparatus.visible) {
-            // Whatever else a participant types is none of the study's business.
+            // Whatever else a participant types is none of the study's business, and a letter of free text is no
+            // response.
+            const auto is_logged = [&](Key key) { return is_task_key(key) && !step.wants(Key::typed); };
             std::erase_if(tick_.presses, [&](const Press& press) {
-                return press.key != Key::escape && !is_task_key(press.key) && !step.wants(press.key);
+                return press.key != Key::escape && !is_logged(press.key) && !step.wants(press.key);
             });
             for (Press& press : tick_.presses) {
                 if (press.key == Key::click && !press.target) press.target = scene_.target_at(press.at);
             }
             journal.tick(tick_);
             for (const Press& press : tick_.presses) {
-                if (is_task_key(press.key)) attempt_.presses.push_back({press.key, press.time_ns, false});
+                if (is_logged(press.key)) attempt_.presses.push_back({press.key, press.time_ns, false});
             }
         }
         frame_ = tick_.frame;

@@ -33,12 +33,12 @@ bool StopQuestion::step(const Tick& tick, Attempt& /*attempt*/) {
 }
 
 ScannerNotice::ScannerNotice(const SessionWords& words, Key key) : Page(words.scanner, ""), key_(key) {
-    deaf_frames = 0;
+    deaf_seconds = 0;
 }
 
 ClosingNotice::ClosingNotice(std::string text, std::string footer, bool pilot)
     : Page(std::move(text), std::move(footer)) {
-    if (!pilot) deaf_frames = 10 * frames_per_second;
+    if (!pilot) deaf_seconds = 10;
 }
 
 bool ClosingNotice::step(const Tick& tick, Attempt& attempt) {

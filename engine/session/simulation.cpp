@@ -68,7 +68,7 @@ struct TrialKeeper : Recorder {
     std::vector<Attempt> trials;
 
     void save(const Attempt& attempt, SavePoint point, const Progress& /*progress*/) override {
-        if (point != SavePoint::recorded) return;
+        if (point != SavePoint::ended || attempt.record.empty()) return;
         trials.push_back(
             {attempt.step, attempt.task, attempt.type, attempt.phase, attempt.trial, attempt.outcome, attempt.record});
     }

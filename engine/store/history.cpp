@@ -78,8 +78,9 @@ void History::take(const History& other, Detail detail) {
 
 void History::save(Database& database, const Session& session) const {
     for (const Amendment& each : amendments_) save_row(database, session.id, each);
-    database.execute("UPDATE sessions SET participant = ?, excluded = ?, notes = ?, bids_label = ? WHERE id = ?",
-                     {session.participant, session.excluded, session.notes, session.bids_label, session.id});
+    database.execute(
+        "UPDATE sessions SET participant = ?, excluded = ?, notes = ?, bids_label = ?, \"group\" = ? WHERE id = ?",
+        {session.participant, session.excluded, session.notes, session.bids_label, session.group, session.id});
 }
 
 History load_history(Database& database, const Session& session) {

@@ -8,13 +8,17 @@
 namespace stakes {
 
 // What can be changed about a session after it has run.
-enum class Detail { participant, excluded, notes, bids_label };
+enum class Detail { participant, excluded, notes, bids_label, group };
 
-constexpr auto spellings(Detail /*detail*/) { return std::array{"participant", "excluded", "notes", "bids_label"}; }
-inline constexpr std::array all_details{Detail::participant, Detail::excluded, Detail::notes, Detail::bids_label};
+constexpr auto spellings(Detail /*detail*/) {
+    return std::array{"participant", "excluded", "notes", "bids_label", "group"};
+}
+inline constexpr std::array all_details{Detail::participant, Detail::excluded, Detail::notes, Detail::bids_label,
+                                        Detail::group};
 
 constexpr auto member_of(Detail detail) {
-    constexpr std::array members{&Session::participant, &Session::excluded, &Session::notes, &Session::bids_label};
+    constexpr std::array members{&Session::participant, &Session::excluded, &Session::notes, &Session::bids_label,
+                                 &Session::group};
     return members.at(static_cast<std::size_t>(detail));
 }
 

@@ -19,11 +19,12 @@ std::string surplus_query(const TableSpec& table, std::string_view part, std::st
             "AND (w.step IS NULL OR substr(w.journal, 1, length(p.journal)) != p.journal) LIMIT 1",
             part, whole, table.name);
     }
+    Columns compared = without(table.columns, {"session"});
+    std::erase_if(compared, [](const ColumnSpec& column) { return column.late; });
     const bool may_finish = table.growth == TableSpec::Growth::interrupted_rows_finish;
     return fmt::format(
         "SELECT {0} FROM {1}.{3} WHERE session = ?1 {4} EXCEPT SELECT {0} FROM {2}.{3} WHERE session = ?2 LIMIT 1",
-        sql_names(names_of(without(table.columns, {"session"}))), part, whole, table.name,
-        may_finish ? "AND outcome != 'interrupted'" : "");
+        sql_names(names_of(compared)), part, whole, table.name, may_finish ? "AND outcome != 'interrupted'" : "");
 }
 
 // One table's statements, which are the same for every session.
@@ -44,7 +45,7 @@ struct TableMerge {
 };
 
 std::string_view noun_for(Detail detail) {
-    constexpr std::array nouns{"ID", "exclusion", "note", "BIDS label"};
+    constexpr std::array nouns{"ID", "exclusion", "note", "BIDS label", "group"};
     return nouns.at(static_cast<std::size_t>(detail));
 }
 
@@ -65,6 +66,8 @@ public:
     Merged run() {
         into_->write_beside(*from_, [&] {
             into_->database().execute("INSERT OR IGNORE INTO withdrawn (digest) SELECT digest FROM other.withdrawn");
+            into_->database().execute(
+                "INSERT OR IGNORE INTO design_files (digest, bytes) SELECT digest, bytes FROM other.design_files");
             present_ = into_->sessions();
             std::vector<Pairing> pairings = pair_sessions();
             merge_details(pairings);
@@ -178,7 +181,7 @@ private:
         const bool extended = pairing.theirs != nullptr && extend(ours, *pairing.theirs);
         const bool amended = pairing.history.amendments().size() > pairing.our_history.amendments().size();
         if (amended) pairing.history.save(into_->database(), pairing.merged);
-        for (const Detail detail : {Detail::participant, Detail::excluded, Detail::notes}) {
+        for (const Detail detail : {Detail::participant, Detail::excluded, Detail::notes, Detail::group}) {
             const std::string& value = pairing.merged.*member_of(detail);
             if (value != ours.*member_of(detail))
                 result_.adopted.push_back(

@@ -99,17 +99,28 @@ void settle_contested_labels(Database& database) {
     }
 }
 
+void add_session_column(Database& database, const std::string& name, std::string_view definition) {
+    if (index_of(database.column_names("sessions"), name) < 0)
+        database.script(fmt::format("ALTER TABLE sessions ADD COLUMN {} {}", sql_name(name), definition));
+}
+
+void from_format_3(Database& database) {
+    add_session_column(database, "group", "TEXT NOT NULL DEFAULT ''");
+    add_session_column(database, "planned_visits", "INTEGER NOT NULL DEFAULT 1");
+}
+
 void from_format_2(Database& database) {
     tell_declined_from_stopped(database);
-    database.script(
-        "ALTER TABLE sessions ADD COLUMN deal INTEGER NOT NULL DEFAULT 1; "
-        "ALTER TABLE sessions ADD COLUMN bids_label TEXT NOT NULL DEFAULT ''");
+    add_session_column(database, "deal", "INTEGER NOT NULL DEFAULT 1");
+    add_session_column(database, "bids_label", "TEXT NOT NULL DEFAULT ''");
+    from_format_3(database);  // a history is saved with today's columns
     give_undone_exclusions_a_history(database);
     settle_contested_labels(database);
 }
 
 // Each finds the tables that are new, but not yet the columns that the old ones have gained.
-constexpr std::array<void (*)(Database&), format_version - 1> migration_steps{from_format_1, from_format_2};
+constexpr std::array<void (*)(Database&), format_version - 1> migration_steps{from_format_1, from_format_2,
+                                                                              from_format_3};
 
 bool has_columns(Database& database, const std::string& table, const Names& wanted) {
     const Names present = database.column_names(table);

@@ -6,7 +6,7 @@
 namespace stakes {
 
 // Raise it, and add a step to migration.cpp, for any change but a new table, column or view.
-constexpr int format_version = 3;
+constexpr int format_version = 4;
 constexpr int application_id = 0x53544B53;  // "STKS"
 
 // Whether the database has this format, with every table, column and view of the schema.

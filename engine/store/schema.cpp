@@ -105,19 +105,21 @@ std::string ViewSpec::definition() const {
 std::vector<TableSpec> Schema::tables() const {
     TableSpec frames = session_table<FrameRecord>();
     frames.columns = frames.columns + frame_measures(types);
-    std::vector<TableSpec> all{{"designs", {{"id"}, {"toml"}}, "PRIMARY KEY (id)", true},
-                               {"withdrawn", {{"digest"}}, "PRIMARY KEY (digest)"},
-                               sessions_table(),
-                               session_table<Amendment>(Growth::in_any_copy),
-                               session_table<Sitting>(),
-                               session_table<TaskVersionRecord>(),
-                               session_table<StepRecord>(Growth::journals_lengthen),
-                               std::move(frames),
-                               session_table<PressRecord>(),
-                               session_table<TriggerRecord>(),
-                               session_table<SimulatedParameter>(),
-                               session_table<FitRecord>(Growth::derived),
-                               session_table<EstimateRecord>(Growth::derived)};
+    std::vector<TableSpec> all{
+        {"designs", {{"id"}, {"toml"}}, "PRIMARY KEY (id)", true},
+        {"design_files", {{"digest"}, {.name = "bytes", .type = Type::bytes}}, "PRIMARY KEY (digest)", true},
+        {"withdrawn", {{"digest"}}, "PRIMARY KEY (digest)"},
+        sessions_table(),
+        session_table<Amendment>(Growth::in_any_copy),
+        session_table<Sitting>(),
+        session_table<TaskVersionRecord>(),
+        session_table<StepRecord>(Growth::journals_lengthen),
+        std::move(frames),
+        session_table<PressRecord>(),
+        session_table<TriggerRecord>(),
+        session_table<SimulatedParameter>(),
+        session_table<FitRecord>(Growth::derived),
+        session_table<EstimateRecord>(Growth::derived)};
     for (const TaskType& type : types) {
         TableSpec& attempts = all.emplace_back(session_table<AttemptHeader>(Growth::interrupted_rows_finish));
         attempts.name = attempts_table(type.name);

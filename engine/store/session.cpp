@@ -9,7 +9,8 @@ void Session::describe(RecordVisitor& visitor) {
     visitor.column({"uuid", "Its identity in every copy"}, uuid);
     visitor.column({"participant", "The ID as typed"}, participant);
     visitor.column({"visit", "1 for a first session"}, visit);
-    visitor.column({"condition", "The between-participant condition"}, condition);
+    visitor.column({"condition", "The condition, with the levels of factors that hold for the whole session"},
+                   condition);
     visitor.column({"kind", "real, pilot or simulated"}, kind);
     visitor.column({"status", "running, complete, stopped or declined"}, status);
     visitor.column({"booth", "The machine that the session began on"}, booth);
@@ -24,6 +25,8 @@ void Session::describe(RecordVisitor& visitor) {
     visitor.column({"notes", "The experimenter's notes"}, notes);
     visitor.column({"deal", "Sessions with the same number share their schedules"}, deal);
     visitor.column({"bids_label", "The person's, once a BIDS export has given them one"}, bids_label);
+    visitor.column({"group", "The group that the experimenter recorded, if the study has groups"}, group);
+    visitor.column({"planned_visits", "As many as its design had; any later visit is a repeat"}, planned_visits);
 }
 
 std::vector<Session> load_sessions(Database& database, std::string_view condition, const Row& parameters) {

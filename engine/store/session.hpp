@@ -45,11 +45,13 @@ struct Session {
     std::string notes;
     int deal = 1;
     std::string bids_label;
+    std::string group;
+    int planned_visits = 1;
 
     // Whether analyses use it unless told otherwise.
-    bool counts() const { return status == status::complete && excluded.empty() && visit == 1; }
+    bool counts() const { return status == status::complete && excluded.empty() && visit <= planned_visits; }
     std::string label() const { return participant_label(participant, visit); }
-    Assignment assignment() const { return {condition, place, deal}; }
+    Assignment assignment() const { return {condition, place, deal, visit}; }
     // Stands for it where nothing may lead back to its participant.
     std::string digest() const { return fingerprint(uuid); }
     // Equal for the visits of one person.

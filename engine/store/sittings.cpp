@@ -23,13 +23,15 @@ void Sitting::describe(RecordVisitor& visitor) {
     visitor.column({"time_source", "presentation, swap or timer"}, time_source);
     visitor.column({"renderer", "The window system and graphics driver"}, renderer);
     visitor.column({"key_labels", "Keys whose local name differs from their position's"}, key_labels);
+    visitor.column({"frame_hz", "The rate at which frames were counted; 60 if empty", "Hz"}, frame_hz);
 }
 
 Apparatus Sitting::apparatus() const {
     Apparatus found{.width_px = width_px,
                     .height_px = height_px,
                     .pixels_per_degree = pixels_per_degree,
-                    .refreshes_per_frame = std::max(1, refreshes_per_frame)};
+                    .refreshes_per_frame = std::max(1, refreshes_per_frame),
+                    .frame_hz = std::clamp(frame_hz, 1.0, 1000.0)};
     for (const std::string& line : split(key_labels, '\n')) {
         if (const Names pair = split(line, '\t'); pair.size() == 2) found.key_labels[key_named(pair[0])] = pair[1];
     }
@@ -70,7 +72,8 @@ void add_sitting(Store& store, std::int64_t session, const SessionSetup& setup, 
                      .verdict = lock.verdict,
                      .time_source = lock.source,
                      .renderer = renderer,
-                     .key_labels = join(labels, "\n")});
+                     .key_labels = join(labels, "\n"),
+                     .frame_hz = apparatus.frame_hz});
     for (const TaskType* type : recorded_types(*setup.study)) {
         const TaskVersion version = setup.version_of(*type);
         save_row(

@@ -31,6 +31,7 @@ struct Sitting {
     TimeSource time_source = TimeSource::timer;
     std::string renderer;
     std::string key_labels;  // a line for each: the key's name, a tab, and its label
+    double frame_hz = frames_per_second;
 
     Apparatus apparatus() const;
     void describe(RecordVisitor& visitor);

@@ -3,6 +3,7 @@
 #include "engine/core/error.hpp"
 #include "engine/core/hash.hpp"
 #include "engine/store/migration.hpp"
+#include "engine/study/writing.hpp"
 
 namespace stakes {
 
@@ -116,7 +117,20 @@ std::string Store::design(const std::string& id) {
 
 std::string Store::now() { return database().first("SELECT strftime('%Y-%m-%dT%H:%M:%fZ')").text(); }
 
-std::string Store::add_design(const std::string& toml) {
+void Store::read_files(Study& study) {
+    for (StudyFile& file : study.files) {
+        file.bytes = std::make_shared<std::string>(
+            database().first("SELECT bytes FROM design_files WHERE digest = ?", {file.digest}).text());
+        if (fingerprint(*file.bytes) != file.digest)
+            fail("the stored copy of {} is missing, or has been altered", file.name);
+    }
+}
+
+std::string Store::add_design(const Study& study) {
+    for (const StudyFile& file : study.files)
+        database().execute("INSERT OR IGNORE INTO design_files (digest, bytes) VALUES (?, CAST(? AS BLOB))",
+                           {file.digest, *file.bytes});
+    const std::string toml = to_toml(study, Comments::without);
     std::string id = fingerprint(toml);
     database().execute("INSERT OR IGNORE INTO designs (id, toml) VALUES (?, ?)", {id, toml});
     return id;

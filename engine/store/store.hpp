@@ -3,6 +3,7 @@
 #include "engine/store/database.hpp"
 #include "engine/store/schema.hpp"
 #include "engine/store/session.hpp"
+#include "engine/study/study.hpp"
 
 namespace stakes {
 
@@ -33,10 +34,13 @@ public:
     std::vector<Session> sessions();
     Session session(std::int64_t id);
     std::string design(const std::string& id);
+    // Gives a stored design the bytes of its files. Throws if they are not those that it names.
+    void read_files(Study& study);
     std::string now();  // as ISO 8601, in UTC
 
     // Call the rest within write().
-    std::string add_design(const std::string& toml);
+    // With its files, whose bytes it must have.
+    std::string add_design(const Study& study);
     // Gives it its id, and unless it comes from another copy of the study, its UUID and times.
     void add_session(Session& session);
     void set_status(std::int64_t session, std::string_view status);

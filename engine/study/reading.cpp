@@ -63,6 +63,7 @@ std::string take(const toml::node& node, const Setting& setting, std::string& in
 
 template <class Element>
 std::string take(const toml::node& node, const Setting& setting, std::vector<Element>& into) {
+    if (setting.span && node.is_number()) return take(node, setting, (into = std::vector<Element>(1))[0]);
     if (!node.is_array()) return "must be a list in square brackets, such as [a, b]";
     if (node.as_array()->size() > 10'000) return "has more than 10,000 items";
     into.clear();
@@ -71,6 +72,10 @@ std::string take(const toml::node& node, const Setting& setting, std::vector<Ele
         const std::string fault = take(element, setting, into.emplace_back());
         if (!fault.empty() && first_fault.empty()) first_fault = fmt::format("item {} {}", into.size(), fault);
     }
+    if constexpr (std::is_arithmetic_v<Element>) {
+        if (setting.span && (into.size() > 2 || !std::ranges::is_sorted(into)))
+            return "must be one number, or the least and the greatest, such as [1, 3]";
+    }
     return first_fault;
 }
 
@@ -78,12 +83,13 @@ int line_of(const toml::node& node) { return std::max(1, static_cast<int>(node.s
 
 class Reader : public SettingVisitor {
 public:
-    static void read(const toml::table& table, const SettingPath& path, std::vector<Problem>& problems,
+    // Returns whether it changed anything.
+    static bool read(const toml::table& table, const SettingPath& path, std::vector<Problem>& problems, Idle idle,
                      const Describe& describe) {
         const auto before = std::ssize(problems);
-        Reader reader(table, path, problems);
+        Reader reader(table, path, problems, idle);
         describe(reader);
-        if (!reader.type_known_) return;
+        if (!reader.type_known_) return true;
         std::vector<Problem> unknown;
         for (const auto& [key, node] : table) {
             if (index_of(reader.known_, key.str()) >= 0) continue;
@@ -93,20 +99,27 @@ public:
         // A misspelt name leaves a default in place; objections to that default would only mislead.
         if (!unknown.empty() && reader.objected_) problems.erase(problems.begin() + before);
         problems.insert(problems.end(), unknown.begin(), unknown.end());
+        return !reader.changed_.empty();
     }
 
     void field(const Setting& setting, Field field) override {
         const toml::node* node = find(setting);
-        const std::string fault =
-            node == nullptr ? "" : std::visit([&](auto* into) { return take(*node, setting, *into); }, field);
-        if (!fault.empty()) report(setting.name, fault);
+        if (node == nullptr) return;
+        const auto take_value = [&](auto* into) {
+            const auto before = *into;
+            const std::string fault = take(*node, setting, *into);
+            if (!fault.empty()) report(setting.name, fault);
+            if (*into != before) changed_.push_back(setting.name);
+        };
+        std::visit(take_value, field);
     }
 
     void group(const Setting& setting, const Describe& describe) override {
         const toml::node* node = find(setting);
         if (node == nullptr) return;
         if (!node->is_table()) return report(setting.name, "must be a section, headed with single square brackets");
-        read(*node->as_table(), path_to(setting.name), *problems_, describe);
+        if (read(*node->as_table(), path_to(setting.name), *problems_, idle_, describe))
+            changed_.push_back(setting.name);
     }
 
     void items(const Setting& setting, std::size_t count, const Resize& reset, const DescribeItem& describe) override {
@@ -123,11 +136,12 @@ public:
             if (size > setting.max) return;
         }
         if (array != nullptr) reset(count);
+        if (array != nullptr && count > 0) changed_.push_back(setting.name);
         const toml::table defaults;
         for (std::size_t index = 0; index < count; ++index) {
             SettingPath path = path_to(setting.name);
             path.push_back(std::to_string(index));
-            read(array != nullptr ? *(*array)[index].as_table() : defaults, path, *problems_,
+            read(array != nullptr ? *(*array)[index].as_table() : defaults, path, *problems_, idle_,
                  [&](SettingVisitor& inner) { describe(inner, index); });
         }
     }
@@ -141,9 +155,19 @@ public:
 
     bool sound() const override { return problems_->empty(); }
 
+    bool changes(std::string_view name) const override {
+        return idle_ == Idle::refuse && index_of(changed_, name) >= 0;
+    }
+
+    void idle(std::initializer_list<std::string_view> names, std::string_view why) override {
+        for (const std::string_view name : names) {
+            if (changes(name)) object(name, fmt::format("has no effect {}. Remove it.", why));
+        }
+    }
+
 private:
-    Reader(const toml::table& table, SettingPath path, std::vector<Problem>& problems)
-        : table_(&table), path_(std::move(path)), problems_(&problems) {}
+    Reader(const toml::table& table, SettingPath path, std::vector<Problem>& problems, Idle idle)
+        : table_(&table), path_(std::move(path)), problems_(&problems), idle_(idle) {}
 
     const toml::node* find(const Setting& setting) {
         known_.push_back(setting.name);
@@ -165,7 +189,9 @@ private:
     const toml::table* table_;
     SettingPath path_;
     std::vector<Problem>* problems_;
+    Idle idle_;
     Names known_;
+    Names changed_;
     bool objected_ = false;
     bool type_known_ = true;  // without it, every other key would be called unknown
 };
@@ -194,9 +220,9 @@ toml::table parse_toml(std::string_view text, std::string_view file) {
 }
 
 std::vector<Problem> read_settings(std::string_view text, std::string_view file,
-                                   const SettingVisitor::Describe& describe) {
+                                   const SettingVisitor::Describe& describe, Idle idle) {
     std::vector<Problem> problems;
-    Reader::read(parse_toml(text, file), {}, problems, describe);
+    Reader::read(parse_toml(text, file), {}, problems, idle, describe);
     std::ranges::stable_sort(problems, {}, &Problem::line);
     return problems;
 }
@@ -210,9 +236,11 @@ void refuse_problems(const std::vector<Problem>& problems, std::string_view file
     if (!lines.empty()) refuse("{}", join(lines, "\n"));
 }
 
-Study read_study(std::string_view text, std::string_view file, TaskTypes types) {
+Study read_study(std::string_view text, std::string_view file, TaskTypes types, Idle idle) {
     Study study(types);
-    refuse_problems(read_settings(text, file, [&](SettingVisitor& visitor) { study.describe(visitor); }), file);
+    refuse_problems(read_settings(
+                        text, file, [&](SettingVisitor& visitor) { study.describe(visitor); }, idle),
+                    file);
     return study;
 }
 

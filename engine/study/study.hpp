@@ -3,6 +3,7 @@
 #include <span>
 
 #include "engine/core/task.hpp"
+#include "engine/study/questionnaire.hpp"
 #include "engine/study/words.hpp"
 
 namespace stakes {
@@ -38,8 +39,12 @@ struct ExclusionRules {
     std::optional<double> most_fast_share;
     std::optional<double> most_same_choice_share;
     std::optional<double> most_quiz_errors;
+    std::optional<double> most_attention_errors;
 
-    bool any() const { return most_damaged_share || most_fast_share || most_same_choice_share || most_quiz_errors; }
+    bool any() const {
+        return most_damaged_share || most_fast_share || most_same_choice_share || most_quiz_errors ||
+               most_attention_errors;
+    }
     bool operator==(const ExclusionRules&) const = default;
 
     void describe(SettingVisitor& visitor);
@@ -66,46 +71,104 @@ struct QuizQuestion {
     void describe(SettingVisitor& visitor);
 };
 
+using TaskVariants = std::vector<std::shared_ptr<Task>>;  // a study's tasks, with some settings changed
+
 struct StudyTask {
     std::string name;
     std::string type;
     std::shared_ptr<Task> settings;
     std::vector<QuizQuestion> quiz;
+    Numbers visits;
+    std::string family;  // the declared task that it plays
+    Names levels;        // by factor; empty for one that does not repeat it
 };
 
 struct Condition {
     std::string name;
-    std::vector<std::shared_ptr<Task>> tasks;  // the study's tasks, with this condition's overrides
+    TaskVariants tasks;
+    Names levels;          // by factor; empty for one that varies within a session
+    std::string arm;       // the part of its name that a participant keeps from visit to visit
+    std::string declared;  // the condition that the levels are crossed with
+    Numbers visits;        // on which its levels may be given; empty is all
+};
+
+struct Level {
+    std::string name;
+    Numbers visits;
+    TaskVariants tasks;
+};
+
+struct Factor {
+    enum class Varies { between, within, visits };
+
+    std::string name = "factor";
+    std::string varies = "between";
+    Names tasks;
+    std::vector<Level> levels{{"first"}, {"second"}};
+
+    Varies how() const;
+};
+
+constexpr auto spellings(Factor::Varies /*varies*/) { return std::array{"between", "within", "visits"}; }
+
+// A file that the design names. Its digest makes it a part of the design.
+struct StudyFile {
+    std::string name;
+    std::string digest;
+    std::shared_ptr<const std::string> bytes;  // null until they are needed
+
+    void describe(SettingVisitor& visitor);
 };
 
 struct Study {
+    static constexpr std::string_view only_condition = "default";
+
     explicit Study(TaskTypes known) : types(known) {}
 
     TaskTypes types;
     std::string title = "Untitled study";
     int seed = 1;
     std::string order = "fixed";
+    int visits = 1;
     std::string later_visits = "fresh";
+    Names groups;
     Names consent;
     Names debrief;
     Pay pay;
     Equipment equipment;
     ExclusionRules exclude;
     std::vector<Question> questions;
+    std::vector<Questionnaire> questionnaires;
+    std::vector<StudyTask> declared_tasks;
+    std::vector<Condition> declared_conditions;
+    std::vector<Factor> factors;
+    SessionWords words;
+    std::vector<StudyFile> files;
+
+    // Those declared, crossed with the factors. Both are empty if the settings have a problem.
     std::vector<StudyTask> tasks;
     std::vector<Condition> conditions;
-    SessionWords words;
 
     void describe(SettingVisitor& visitor);
     const Condition& condition(std::string_view name) const;
+    int deal_on(int visit) const { return later_visits == "fresh" ? visit : 1; }
+    // `groups`, or one without a name.
+    Names groups_or_one() const { return groups.empty() ? Names{""} : groups; }
+    // What analyses call a condition, for the people of a group who play a task at its levels.
+    static std::string cell_name(const std::string& group, const Condition& condition, const StudyTask& task);
+    // Each name that stands for all or a part of that.
+    static Names labels(const std::string& group, const Condition& condition, const StudyTask& task);
     // Each task has schedules and orders of its own.
     std::uint64_t task_seed(const StudyTask& task) const;
     // The keys whose presses are logged in this condition.
     std::vector<Key> task_keys(const Condition& condition) const;
 
 private:
+    void describe_outside_tasks(SettingVisitor& visitor);
     void describe_task(SettingVisitor& visitor, std::size_t index);
-    void describe_condition(SettingVisitor& visitor, std::size_t index);
+    void describe_variants(SettingVisitor& visitor, TaskVariants& variants);
+    void describe_factor(SettingVisitor& visitor, std::size_t index);
+    void check_plan(SettingVisitor& visitor) const;
 };
 
 }  // namespace stakes

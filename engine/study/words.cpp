@@ -16,6 +16,13 @@ void SessionWords::describe(SettingVisitor& visitor) {
     visitor.field(wording("not_whole", "In its place, when what is typed cannot be taken.", {"min", "max"}),
                   &not_whole);
     visitor.field(wording("not_number", "The same, where decimals are allowed.", {"min", "max", "step"}), &not_number);
+    visitor.field(wording("item_progress", "Above each item of a questionnaire.", {"item", "items"}), &item_progress);
+    visitor.field(wording("slide", "At the foot of a slider."), &slide);
+    visitor.field(wording("type_text", "At the foot of an item that takes free text."), &type_text);
+    visitor.field(wording("back", "On the button, and for the Up key, that goes back an item."), &back);
+    visitor.field(wording("skip", "On the button, and for the Down key, that leaves one unanswered."), &skip);
+    visitor.field(wording("next", "On the button that confirms a slider or a text."), &next);
+    visitor.field(wording("last_item", "The page after a questionnaire."), &last_item);
     visitor.field(wording("wrong_answer", "The page after a wrong quiz answer.", {"explanation"}), &wrong_answer);
     visitor.field(wording("scanner", "While waiting for the scanner."), &scanner);
     visitor.field(wording("paused", "After the window lost the keyboard."), &paused);

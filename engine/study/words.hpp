@@ -17,6 +17,13 @@ struct SessionWords {
     std::string skip_number = "Leave it empty if you prefer not to say";
     std::string not_whole = "This needs a whole number from {min} to {max}. Backspace deletes.";
     std::string not_number = "This needs a number from {min} to {max}, in steps of {step}. Backspace deletes.";
+    std::string item_progress = "{item} of {items}";
+    std::string slide = "Click the line, or use ← and → or a digit. Then press Enter";
+    std::string type_text = "Type your answer, then press Enter";
+    std::string back = "↑ Back";
+    std::string skip = "↓ Skip";
+    std::string next = "Next";
+    std::string last_item = "That was the last question\nYou can still go back and change your answers.";
     std::string wrong_answer = "Not quite\n{explanation}";
     std::string scanner = "Please keep still\nThe task starts with the scanner.";
     std::string paused = "Paused\nNothing is lost. You can go on when you are ready.";

@@ -89,8 +89,13 @@ std::string to_toml(const SettingNode& group, const std::string& header, Comment
         const std::string help = explain ? comment(child) : "";
         if (child.kind == Kind::field) {
             const std::string value = toml_literal(child.value);
-            if (!value.empty()) values += fmt::format("{}{} = {}\n", help, name, value);
-            if (value.empty() && explain) values += fmt::format("{}# {} =\n", help, name);
+            if (!value.empty() && !child.idle) {
+                values += fmt::format("{}{} = {}\n", help, name, value);
+            } else if (explain) {
+                values += fmt::format("{}# {} ={}{}\n", help, name, value.empty() ? "" : " ", value);
+            }
+        } else if (child.idle) {
+            continue;
         } else if (child.kind == Kind::group) {
             if (!child.children.empty())
                 sections += fmt::format("\n{}[{}]\n{}", help, path, to_toml(child, path, comments));
@@ -113,21 +118,38 @@ SettingNode setting_tree(Study study) {
     return setting_tree([&](SettingVisitor& visitor) { study.describe(visitor); });
 }
 
+SettingNode setting_tree(Task& task) {
+    return setting_tree([&](SettingVisitor& visitor) { task.describe(visitor); });
+}
+
+SettingNode differences(Task& changed, Task& base) {
+    SettingNode tree = setting_tree(changed);
+    keep_differences(tree, setting_tree(base));
+    return tree;
+}
+
 std::string to_toml(const Study& study, Comments comments) {
     SettingNode tree = setting_tree(study);
-    const SettingNode& tasks = list_named(tree, "task");
-    for (SettingNode& condition : list_named(tree, "condition").children) {
-        for (std::size_t at = 0; at < study.tasks.size(); ++at) {
-            keep_differences(list_named(condition, study.tasks[at].name), tasks.children[at]);
+    const auto shorten = [&](SettingNode& list) {
+        for (SettingNode& variant : list.children) {
+            for (std::size_t at = 0; at < study.declared_tasks.size(); ++at) {
+                const auto own = variant.children.end() - static_cast<std::ptrdiff_t>(study.declared_tasks.size() - at);
+                keep_differences(*own, list_named(tree, "task").children[at]);
+            }
         }
-    }
+    };
+    shorten(list_named(tree, "condition"));
+    for (SettingNode& factor : list_named(tree, "factor").children) shorten(list_named(factor, "level"));
     return to_toml(tree, "", comments);
 }
 
 std::string task_fingerprint(const Study& study, Task& task) {
-    SettingNode tree = setting_tree([&](SettingVisitor& visitor) { task.describe(visitor); });
+    SettingNode tree = setting_tree(task);
     drop_asides(tree);
-    return fingerprint(fmt::format("{}\n{}", study.seed, to_toml(tree, "", Comments::without)));
+    std::string text = fmt::format("{}\n{}", study.seed, to_toml(tree, "", Comments::without));
+    const Names named = files_named(tree);
+    for (const StudyFile& file : study.files) text += index_of(named, file.name) < 0 ? "" : file.digest;
+    return fingerprint(text);
 }
 
 }  // namespace stakes

@@ -16,6 +16,9 @@ std::string limits_of(const SettingNode& field);
 std::string to_toml(const SettingNode& group, const std::string& header, Comments comments);
 
 SettingNode setting_tree(Study study);
+SettingNode setting_tree(Task& task);
+// Only the settings in which `changed` is unlike `base`.
+SettingNode differences(Task& changed, Task& base);
 
 // Every value spelt out, so that no later change of a default can change what the text means.
 std::string to_toml(const Study& study, Comments comments);

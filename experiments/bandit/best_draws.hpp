@@ -4,11 +4,9 @@
 #include <cstdint>
 #include <numeric>
 
-#include "engine/core/settings.hpp"
+#include "experiments/bandit/design.hpp"
 
 namespace stakes::bandit {
-
-constexpr int most_played_decks = 8;
 
 using Draws = std::array<std::int16_t, most_played_decks>;  // from each deck
 

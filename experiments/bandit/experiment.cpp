@@ -4,12 +4,11 @@
 #include "experiments/bandit/importing/importing.hpp"
 #include "experiments/bandit/player.hpp"
 #include "experiments/bandit/record.hpp"
-#include "experiments/bandit/trial.hpp"
 
 namespace stakes::bandit {
 namespace {
 
-constexpr int stimulus_version = 1;
+constexpr int stimulus_version = 2;
 
 class BanditFitting : public Fitting {
 public:
@@ -47,7 +46,10 @@ public:
         return bandit::outcomes(data, person);
     }
 
-    Limits limits_of(std::string_view outcome) const override { return outcome == "points" ? Limits() : share_limits; }
+    Limits limits_of(std::string_view outcome) const override {
+        if (outcome == "points" || outcome == "net_score") return {};
+        return outcome == "perseverative_errors" || outcome == "reversals" ? not_negative : share_limits;
+    }
 
     Pooled pool(const Dataset& data, const Models& models, const PoolOptions& options,
                 const Work& work) const override {
@@ -62,7 +64,8 @@ public:
 class BanditReporting : public Reporting {
 public:
     Findings analyse(const Dataset& data, const Fits& fits, const Work& work) const override {
-        Findings findings = behaviour(data);
+        Findings findings = customary_findings(data);
+        findings.append(behaviour(data));
         findings.append(choice_rules(data, fits, work));
         if (Section predicted = predicted_choices(data, fits); !predicted.figures.empty())
             findings.sections.push_back(std::move(predicted));
@@ -83,6 +86,11 @@ public:
     }
     Names methods(const Dataset& data) const override { return bandit::methods(data); }
 
+    void complete(Dataset& data) const override { complete_trials(data); }
+    std::vector<TrialEvent> events(const Dataset& data, const Person& person, std::size_t row) const override {
+        return trial_events(data, person, row);
+    }
+    bool spaces_events(const Task& design) const override { return design_of(design).timing.spaces_events(); }
     Table for_hbayesdm(const Dataset& data) const override { return hbayesdm_table(data); }
 };
 
@@ -97,8 +105,10 @@ public:
 }  // namespace
 
 Experiment experiment() {
-    return {task_type<Design, Record>("bandit", stimulus_version), std::make_shared<BanditFitting>(),
-            std::make_shared<BanditImporting>(), std::make_shared<BanditReporting>()};
+    TaskType type = task_type<Design, Record>("bandit", stimulus_version);
+    type.is_learnt = true;
+    return {std::move(type), std::make_shared<BanditFitting>(), std::make_shared<BanditImporting>(),
+            std::make_shared<BanditReporting>()};
 }
 
 }  // namespace stakes::bandit

@@ -5,7 +5,7 @@
 #include "engine/analysis/fitting.hpp"
 #include "engine/formula/unrolling.hpp"
 #include "engine/model/distributions.hpp"
-#include "experiments/bandit/fitting/decks.hpp"
+#include "experiments/bandit/chooser.hpp"
 #include "experiments/bandit/trial.hpp"
 
 namespace stakes::bandit {
@@ -13,33 +13,24 @@ namespace {
 
 using formula::Link;
 
-Limits shown_range(const Design& design) { return {design.shown(design.reward_min), design.shown(design.reward_max)}; }
-
-// The opening, the choice, and then learning from each deck.
-enum : std::size_t { opening, choosing, first_learning };
-
-std::vector<formula::Situation> situations_of(int decks) {
-    std::vector<formula::Situation> all{{.options = decks, .opens = true}, {.options = decks, .scored = true}};
-    for (int deck = 0; deck < decks; ++deck) all.push_back({.options = decks, .learns = true, .chosen = deck});
-    return all;
-}
-
 class BanditPlayer : public Player {
 public:
     BanditPlayer(const Design& design, const ModelInfo& model, const Estimates& parameters, const Random& random)
-        : chooser_(design, model, parameters), decks_(design.deck_count()), random_(random) {}
+        : chooser_(design, model, parameters), random_(random) {}
 
     std::optional<Response> respond(const Step& step) override {
+        constexpr double lapse = 0.02;  // how often they let a deadline pass
         const auto& trial = dynamic_cast<const Trial&>(step);
-        const bool counts = trial.phase == phase::main;
-        const int deck = counts ? chooser_.choose(random_) : random_.below(decks_);
-        if (counts) chooser_.learn(deck, trial.points_from(deck));
-        return Response{trial.key_for(deck), random_.between(20, 70)};
+        const int deadline = trial.deadline_frames();
+        if (deadline != never && random_.uniform() < lapse) return {};
+        const Dealer& dealer = trial.dealer();
+        const int deck = trial.phase == phase::main ? chooser_.draw(dealer, random_)
+                                                    : random_.below(static_cast<int>(dealer.turn().decks.size()));
+        return Response{trial.key_for(deck), random_.between(std::min(20, deadline / 3), std::min(70, deadline - 1))};
     }
 
 private:
     Chooser chooser_;
-    int decks_;
     Random random_;
 };
 
@@ -128,49 +119,6 @@ Estimates draw_learner(const Design& design, const ModelInfo& model, const Estim
     Estimates drawn;
     for (const double value : draw.values) drawn.push_back({model.parameters[drawn.size()], value});
     return drawn;
-}
-
-Chooser::Chooser(const Design& design, const ModelInfo& model, const Estimates& parameters)
-    : design_(&design),
-      model_(model.formulas),
-      situations_(situations_of(design.deck_count())),
-      tracer_(*model_, situations_, values_of(model, parameters)) {
-    Names sorted = names_of(design.decks);
-    sort_decks(sorted);
-    for (const Deck& deck : design.decks) places_.push_back(index_of(sorted, deck.name));
-    tracer_.step(opening, game_numbers(shown_range(design), design.fit, missing).data());
-}
-
-formula::TracedTrial Chooser::weigh_decks() { return tracer_.step(choosing, trial_numbers(trial_, missing).data()); }
-
-void Chooser::give_up(const formula::Obstacle& obstacle) const {
-    using Kind = formula::Obstacle::Kind;
-    const std::string where = fmt::format("on simulated trial {}", trial_);
-    throw CannotPlay(fmt::format("{} cannot play this task: {}", model_->name,
-                                 obstacle.kind == Kind::unmet_need ? "it needs " + model_->needs[obstacle.which].what
-                                 : obstacle.kind == Kind::not_probabilities ? fault_of(*model_, obstacle, where).what()
-                                                                            : "it is undefined " + where));
-}
-
-int Chooser::choose(Random& random) {
-    const formula::TracedTrial trial = weigh_decks();
-    if (const auto obstacle = obstacle_in(trial, 0)) give_up(*obstacle);
-    double left = random.uniform();
-    for (int deck = 0; deck + 1 < std::ssize(places_); ++deck) {
-        left -= trial.probabilities[places_[deck]];
-        if (left <= 0) return deck;
-    }
-    return static_cast<int>(places_.size()) - 1;
-}
-
-void Chooser::learn(int deck, double points) {
-    // The start value may be the first card, which is known only now.
-    if (trial_ == 1) {
-        tracer_.step(opening, game_numbers(shown_range(*design_), design_->fit, points).data());
-        weigh_decks();
-    }
-    const auto [trial, reward, gain, loss] = trial_numbers(trial_++, points);
-    tracer_.step(first_learning + places_[deck], std::array{trial, reward, gain, loss, points}.data());
 }
 
 std::unique_ptr<Player> make_player(const Design& design, const ModelInfo& model, const Estimates& parameters,

@@ -2,17 +2,27 @@
 
 #include "engine/core/clock.hpp"
 #include "engine/core/record.hpp"
+#include "experiments/bandit/design.hpp"
 
 namespace stakes::bandit {
 
 enum class Side { left, middle, right };
-
 constexpr auto spellings(Side /*side*/) { return std::array{"left", "middle", "right"}; }
 
+// What is known only once the trial is over.
+struct Ending {
+    std::optional<Nanoseconds> feedback_ns;
+    std::optional<Nanoseconds> loss_ns;
+    std::optional<int> dropped_frames;
+
+    void describe(RecordVisitor& visitor);
+};
+
+// Those from `game` on are empty unless the design has a use for them.
 struct Record {
-    std::string choice;
-    Side side = Side::middle;
-    int position = 0;
+    std::optional<std::string> choice;
+    std::optional<Side> side;
+    std::optional<int> position;
     double reward = missing;
     double adjusted_reward = missing;
     double total = missing;
@@ -21,10 +31,30 @@ struct Record {
     int decks = 0;
     double reward_min = missing;
     double reward_max = missing;
-    Nanoseconds onset_ns = 0;
-    Nanoseconds press_ns = 0;
+    std::optional<Nanoseconds> onset_ns;
+    std::optional<Nanoseconds> press_ns;
+    std::optional<int> game;
+    std::optional<int> game_trial;
+    std::optional<int> stage;
+    std::optional<bool> transfer;
+    std::optional<std::string> offer;
+    std::optional<bool> forced;
+    std::optional<bool> missed;
+    double gain = missing;
+    double loss = missing;
+    std::optional<std::string> symbol;
+    std::array<std::optional<std::string>, most_played_decks> options;
+    std::array<std::optional<double>, most_played_decks> outcomes;
+    Ending ending;
 
     void describe(RecordVisitor& visitor);
+};
+
+// Which of those a design has a use for.
+struct Uses {
+    explicit Uses(const Design& design);
+
+    bool games, stages, transfer, offers, forced, misses, losses, symbols, options, outcomes;
 };
 
 }  // namespace stakes::bandit

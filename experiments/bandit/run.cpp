@@ -1,56 +1,49 @@
 #include <algorithm>
 
 #include "engine/core/random.hpp"
-#include "experiments/bandit/record.hpp"
-#include "experiments/bandit/schedule.hpp"
+#include "experiments/bandit/outline.hpp"
 #include "experiments/bandit/trial.hpp"
 #include "stimuli/page.hpp"
 
 namespace stakes::bandit {
 namespace {
 
+std::vector<int> sides_for(const Design& design, const TaskContext& context, int decks) {
+    std::vector<int> order = balanced_order(context.study_seed, "sides", context.place, decks, context.deal - 1);
+    if (design.sides == "fixed") std::ranges::sort(order);
+    return order;
+}
+
+// Stimulus version 1 took each listed card for its own expected value.
+Design as_played(Design design, int stimulus_version) {
+    for (Deck& deck : design.decks) {
+        if (stimulus_version == 1 && deck.kind() == Deck::Kind::listed) deck.lengths = {1};
+    }
+    return design;
+}
+
 class BanditRun : public Run {
 public:
     BanditRun(const Design& design, const TaskContext& context, const Apparatus& apparatus)
-        : design_(&design),
-          context_(context),
-          cards_seed_(seed_of_deal(context.study_seed, context.deal)),
-          schedule_(design, cards_seed_),
-          layout_{balanced_order(context.study_seed, "sides", context.place, design.deck_count(), context.deal - 1),
-                  design.deck_keys()} {
-        for (const Key key : layout_.keys) layout_.key_labels.push_back(apparatus.label(key));
+        : context_(context),
+          main_(as_played(design, context.stimulus_version), context, apparatus,
+                design.dealt == "own" ? context.session_seed : seed_of_deal(context.study_seed, context.deal),
+                sides_for(design, context, design.deck_count())),
+          design_(&main_.design) {
+        if (design.practice_trials > 0)
+            practice_.emplace(practice_for(design, main_.seed), context, apparatus, main_.seed,
+                              sides_for(design, context, design.places()));
     }
 
     std::unique_ptr<Step> next(int /*step*/) override {
-        const Words& words = design_->words;
-
-        if (pages_ < words.instructions.size()) {
-            const bool last = pages_ + 1 == words.instructions.size();
-            return page(words.instructions[pages_] +
-                        (last ? if_points_pay(words.point_pay, 100 / design_->scale) : ""));
-        }
-        const bool practising = practice_.drawn < design_->practice_trials;
-        if (!announced_ && (practising || (design_->practice_trials > 0 && main_.drawn == 0)))
-            return announcement(page(practising ? words.before_practice : words.before_main));
-        Trial::Setup setup{design_,
-                           &layout_,
-                           design_->trials,
-                           main_.total,
-                           design_->criterion,
-                           [this](int deck) { return schedule_.card(deck, draws_); },
-                           [this](int deck) { return schedule_.optimal(deck, draws_); }};
-        if (practising) {
-            setup = {design_,
-                     &layout_,
-                     design_->practice_trials,
-                     practice_.total,
-                     std::round(design_->criterion * design_->practice_trials / design_->trials),
-                     [this](int deck) { return practice_card(deck); }};
-        }
-        auto trial = std::make_unique<Trial>(std::move(setup));
-        trial->phase = practising ? phase::practice : phase::main;
-        trial->trial = 1 + (practising ? practice_ : main_).drawn;
-        trial->opens_block = trial->trial == 1;
+        const Names& instructions = design_->words.instructions;
+        if (pages_ < instructions.size())
+            return page(instructions[pages_] + (pages_ + 1 == instructions.size() ? last_notes() : ""));
+        const std::string* due = announcement_due();
+        if (due != nullptr && !announced_) return announcement(page(*due));
+        auto trial = practice_ && !practice_->dealer.done() ? std::make_unique<Trial>(*practice_, phase::practice)
+                                                            : std::make_unique<Trial>(main_, phase::main);
+        trial->opens_block = trial->trial == 1 || (due != nullptr && trial->phase == phase::main);
         return trial;
     }
 
@@ -60,35 +53,46 @@ public:
             pages_ += announced_ ? 0 : 1;
             return;
         }
-        const auto record = attempt.as<Record>();
-        Tally& tally = attempt.phase == phase::main ? main_ : practice_;
-        ++tally.drawn;
-        tally.total += record.adjusted_reward;
-        if (attempt.phase == phase::main) ++draws_.at(layout_.deck_at.at(record.position - 1));
-        if (attempt.phase != phase::main && practice_.drawn == design_->practice_trials) announced_ = false;
+        Dealer& dealer = (attempt.phase == phase::main || !practice_ ? main_ : *practice_).dealer;
+        if (dealer.done()) return;
+        const Value& position = attempt.record.at(position_column_);
+        transfer_known_ = announced_ ? dealer.turn().transfer : transfer_known_;
+        dealer.take(position.empty() ? Dealer::miss : dealer.turn().decks.at(position.integer() - 1));
+        if (attempt.phase == phase::main || dealer.done()) announced_ = false;
     }
 
-    bool done() const override { return main_.drawn == design_->trials; }
-    double money() const override { return design_->money(main_.total, done()); }
+    bool done() const override { return main_.dealer.done(); }
+    double money() const override { return money_for(*design_, main_.dealer.earned(), done()); }
 
     std::string summary() const override {
-        const bool won =
-            design_->shown(main_.total, main_.drawn) >= design_->shown(design_->criterion, design_->trials);
-        return with_facts(won ? design_->words.won : design_->words.missed) +
-               if_points_pay(design_->words.earned, main_.total);
+        const Words& words = design_->words;
+        const Tally& earned = main_.dealer.earned();
+        const bool won = design_->wins(earned.total, earned.cards) && (design_->bonus > 0 || main_.shows_bonus);
+        return with_facts(won                 ? words.won
+                          : main_.shows_bonus ? words.missed
+                                              : words.collected,
+                          earned) +
+               if_points_pay(words.earned, earned.total);
     }
 
 private:
-    struct Tally {
-        int drawn = 0;
-        double total = 0;
-    };
+    // The page that comes before the next trial, or null. A resumed session is told again of practice and transfer.
+    const std::string* announcement_due() const {
+        const Words& words = design_->words;
+        if (practice_ && main_.dealer.played() == 0)
+            return practice_->dealer.done() ? &words.before_main : &words.before_practice;
+        const Turn& turn = main_.dealer.turn();
+        const int every = design_->timing.break_every;
+        const std::string* due = nullptr;
+        if (turn.trial == 0 && turn.game > 0) due = &words.next_game;
+        if (turn.trial > 0 && every > 0 && turn.trial % every == 0) due = &words.rest;
+        if (turn.transfer && !transfer_known_) due = &words.before_transfer;
+        return due == nullptr || due->empty() ? nullptr : due;
+    }
 
-    double practice_card(int deck) const {
-        const double range = design_->reward_max - design_->reward_min;
-        return std::min(design_->reward_max,
-                        design_->reward_min +
-                            std::floor(Random(cards_seed_, "practice", practice_.drawn, deck).uniform() * (range + 1)));
+    std::string last_notes() const {
+        return (design_->timing.deadline_seconds ? ' ' + design_->words.deadline_note : "") +
+               if_points_pay(design_->words.point_pay, 100 / design_->scale);
     }
 
     std::string if_points_pay(const std::string& text, double adjusted_points) const {
@@ -97,32 +101,37 @@ private:
                    : ' ' + fill(text, {{"money", context_.as_money(adjusted_points * design_->money_per_point)}});
     }
 
-    std::string with_facts(const std::string& text) const {
+    std::string with_facts(const std::string& text, const Tally& tally) const {
         const Design& design = *design_;
-        return fill(text, {{"trials", plain(design.trials)},
-                           {"decks", plain(design.deck_count())},
-                           {"min", plain(design.shown(design.reward_min))},
-                           {"max", plain(design.shown(design.reward_max))},
-                           {"keys", join(layout_.key_labels, design.words.key_separator)},
-                           {"criterion", plain(design.shown(design.criterion, design.trials))},
-                           {"bonus", context_.as_money(design.bonus)},
-                           {"total", plain(design.shown(main_.total, main_.drawn))}});
+        return fill(fill(text, {{"meter_note", design.show.meter ? design.words.meter_note : ""},
+                                {"bonus_note", main_.shows_bonus ? design.words.bonus_note : ""}}),
+                    {{"trials", plain(design.trials)},
+                     {"decks", plain(design.deck_count())},
+                     {"min", plain(design.shown(design.reward_min))},
+                     {"max", plain(design.shown(design.reward_max))},
+                     {"keys", join(main_.key_labels, design.words.key_separator)},
+                     {"criterion", plain(main_.goal)},
+                     {"bonus", context_.as_money(design.bonus)},
+                     {"total", plain(design.shown(tally.total, tally.cards))},
+                     {"start", plain(design.shown(design.start_total, 0))},
+                     {"game", plain(main_.dealer.turn().game + 1)},
+                     {"games", plain(design.games)},
+                     {"deadline", plain(design.timing.deadline_seconds.value_or(0))}});
     }
 
     std::unique_ptr<Step> page(const std::string& text) const {
-        return std::make_unique<Page>(with_facts(text), context_.turn_page);
+        return std::make_unique<Page>(main_.apparatus->visible ? with_facts(text, main_.dealer.seen()) : "",
+                                      context_.turn_page);
     }
 
-    const Design* design_;
     TaskContext context_;
-    std::uint64_t cards_seed_;
-    Schedule schedule_;
-    Draws draws_{};
-    Layout layout_;
-    Tally practice_;
-    Tally main_;
+    TableTop main_;
+    const Design* design_;
+    std::optional<TableTop> practice_;
+    int position_column_ = index_of(names_of(columns_of<Record>()), "position");
     std::size_t pages_ = 0;
     bool announced_ = false;
+    bool transfer_known_ = false;
 };
 
 }  // namespace

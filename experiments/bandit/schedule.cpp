@@ -7,6 +7,11 @@
 namespace stakes::bandit {
 namespace {
 
+struct Pile {
+    std::vector<Card> cards;
+    Numbers means;
+};
+
 Numbers segment(const Design& design, double mean, int length, Random& random) {
     const double base = std::floor(mean);
     const auto reach = static_cast<int>(
@@ -28,47 +33,143 @@ Numbers segment(const Design& design, double mean, int length, Random& random) {
     return cards;
 }
 
-}  // namespace
-
-Schedule::Schedule(const Design& design, std::uint64_t seed) : trials_(design.trials), by_draw_(design.by_draw()) {
-    for (const Deck& deck : design.decks) {
-        Random random(seed, "cards", static_cast<int>(cards_.size()));
-        Numbers& cards = cards_.emplace_back(deck.cards);
-        Numbers& means = means_.emplace_back(deck.cards);
-        for (std::size_t at = 0; at < deck.means.size(); ++at) {
-            std::ranges::copy(segment(design, deck.means[at], static_cast<int>(deck.lengths[at]), random),
-                              std::back_inserter(cards));
-            means.resize(cards.size(), deck.means[at]);
-        }
-        cards.resize(trials_);
-        means.resize(trials_);
+// Each segment's mean and length, starting again if need be, until there is a card for every trial.
+template <class Take>
+void each_segment(const Deck& deck, int trials, Take take) {
+    for (int made = 0, at = 0; made < trials; at = (at + 1) % static_cast<int>(deck.means.size())) {
+        const int length = deck.lengths.empty() ? trials : static_cast<int>(deck.lengths[at]);
+        take(deck.means[at], length);
+        made += length;
     }
-    if (by_draw_) best_draws_ = BestDraws(means_);
 }
 
-int Schedule::index(int deck, const Draws& draws) const { return by_draw_ ? draws[deck] : count_of(draws); }
+Pile segments_pile(const Design& design, const Deck& deck, Random& random) {
+    Pile pile;
+    each_segment(deck, design.trials, [&](double mean, int length) {
+        for (const double card : segment(design, mean, length, random)) pile.cards.push_back({card});
+        pile.means.resize(pile.cards.size(), mean);
+    });
+    return pile;
+}
 
-double Schedule::most_from(const std::vector<Numbers>& decks) const {
-    if (by_draw_) return BestDraws(decks).plan({}).total;
-    double sum = 0;
-    for (int trial = 0; trial < trials_; ++trial) {
-        double best = -infinity;
-        for (const Numbers& cards : decks) best = std::max(best, cards[trial]);
-        sum += best;
+double drifted(double offset, const Drift& drift, Random& random) {
+    return drift.sd == 0 ? offset : (1 - drift.pull) * offset + drift.sd * random.portable_normal();
+}
+
+Pile normal_pile(const Design& design, const Deck& deck, Random& random) {
+    Pile pile;
+    double offset = deck.mean_sd * random.portable_normal();
+    // Whole, like the cards, unless it is where a walk begins.
+    if (design.drift.sd == 0) offset = std::round(offset);
+    each_segment(deck, design.trials, [&](double mean, int length) {
+        for (int left = std::min(length, design.trials); left > 0; --left) {
+            const double card = std::round(pile.means.emplace_back(mean + offset) + deck.sd * random.portable_normal());
+            pile.cards.push_back({std::clamp(card, std::ceil(design.reward_min), std::floor(design.reward_max))});
+            offset = drifted(offset, design.drift, random);
+        }
+    });
+    return pile;
+}
+
+// It goes on from game to game. A card's expected value is the mean of its stretch of the list.
+Pile listed_pile(const Design& design, const Deck& deck, int game) {
+    const std::vector<Card> listed = deck.listed();
+    const auto size = static_cast<int>(listed.size());
+    const Numbers lengths =
+        !deck.lengths.empty() ? deck.lengths : Numbers{static_cast<double>(design.games > 1 ? design.trials : size)};
+    Numbers means;
+    for (std::size_t at = 0; std::ssize(means) < size; ++at) {
+        const int length =
+            std::min(static_cast<int>(lengths[at % lengths.size()]), size - static_cast<int>(means.size()));
+        double sum = 0;
+        for (const Card& card : std::span(listed).subspan(means.size(), length)) sum += card.net;
+        means.resize(means.size() + length, sum / length);
     }
-    return sum;
+    Pile pile;
+    for (int trial = game * design.trials; trial < (game + 1) * design.trials; ++trial) {
+        pile.cards.push_back(listed[trial % size]);
+        pile.means.push_back(means[trial % size]);
+    }
+    return pile;
+}
+
+Pile chance_pile(const Design& design, const Deck& deck, Random& random) {
+    const std::vector<Card> listed = deck.listed();
+    Pile pile;
+    while (std::ssize(pile.cards) < design.trials) {
+        std::vector<Card> run;
+        for (std::size_t at = 0; at < listed.size(); ++at)
+            run.insert(run.end(), std::lround(deck.chances[at] * deck.exact_in), listed[at]);
+        random.shuffle(run);
+        if (deck.exact_in == 0) {
+            std::size_t at = 0;
+            for (double left = random.uniform() - deck.chances[0]; left > 0 && at + 1 < listed.size();)
+                left -= deck.chances[++at];
+            run = {listed[at]};
+        }
+        pile.cards.insert(pile.cards.end(), run.begin(), run.end());
+    }
+    pile.means.assign(pile.cards.size(), deck.steady_mean());
+    return pile;
+}
+
+Pile drifting_chance_pile(const Design& design, const Deck& deck, Random& random) {
+    const std::vector<Card> two = deck.listed();
+    const double width = two[0].net - two[1].net;
+    Pile pile;
+    for (double chance = deck.chances[0]; std::ssize(pile.cards) < design.trials;) {
+        pile.cards.push_back(two[random.uniform() < chance ? 0 : 1]);
+        pile.means.push_back(two[1].net + chance * width);
+        if (width == 0) continue;
+        const double moved =
+            deck.chances[0] + drifted((chance - deck.chances[0]) * width, design.drift, random) / width;
+        chance = std::abs(moved - 2 * std::round(moved / 2));
+    }
+    return pile;
+}
+
+Pile pile_of(const Design& design, const Deck& deck, int game, Random random) {
+    switch (deck.kind()) {
+        case Deck::Kind::segments: return segments_pile(design, deck, random);
+        case Deck::Kind::normal: return normal_pile(design, deck, random);
+        case Deck::Kind::listed: return listed_pile(design, deck, game);
+        default:
+            return (design.drift.sd > 0 && deck.can_drift() ? drifting_chance_pile : chance_pile)(design, deck, random);
+    }
+}
+
+}  // namespace
+
+Schedule::Schedule(const Design& design, std::uint64_t seed, int game) : trials_(design.trials) {
+    if (!design.game_kinds.empty()) {
+        kind_ = &design.game_kinds[balanced_option(seed, "games", game, static_cast<int>(design.game_kinds.size()))];
+        trials_ = static_cast<int>(kind_->trials.value_or(trials_));
+    }
+    for (int index = 0; index < design.deck_count(); ++index) {
+        std::optional<Deck> moved;
+        if (kind_ != nullptr && !kind_->means.empty()) moved.emplace(design.decks[index]).means = {kind_->means[index]};
+        const Deck& deck = moved ? *moved : design.decks[index];
+        Pile pile = pile_of(design, deck, game, Random(seed, "cards", index, game));
+        pile.means.resize(trials_);
+        means_.push_back(std::move(pile.means));
+        cards_.emplace_back();
+        losses_.emplace_back();
+        for (const Card& card : std::span(pile.cards).first(trials_)) {
+            cards_.back().push_back(card.net);
+            if (!deck.gains.empty()) losses_.back().push_back(card.loss);
+        }
+    }
+}
+
+bool Schedule::keeps_best(int deck, const Draws& draws) {
+    if (!best_draws_) best_draws_.emplace(means_);
+    return best_draws_->keeps_best(deck, draws);
 }
 
 double Schedule::worst_total() const {
     std::vector<Numbers> negated = cards_;
     for (Numbers& cards : negated) std::ranges::transform(cards, cards.begin(), std::negate());
-    return -most_from(negated);
-}
-
-bool Schedule::optimal(int deck, const Draws& draws) {
-    if (by_draw_) return best_draws_.keeps_best(deck, draws);
-    const int trial = count_of(draws);
-    return std::ranges::all_of(means_, [&](const Numbers& other) { return other[trial] <= means_[deck][trial]; });
+    return -BestDraws(negated).plan({}).total;
 }
 
 }  // namespace stakes::bandit

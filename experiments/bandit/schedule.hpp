@@ -1,35 +1,37 @@
 #pragma once
 
 #include "experiments/bandit/best_draws.hpp"
-#include "experiments/bandit/design.hpp"
 
 namespace stakes::bandit {
 
-// The decks' cards, in adjusted points. They follow from the seed and the segments, so conditions share them.
+// One game's cards, in adjusted points: one for each deck and trial. They follow from the seed and the decks, so
+// conditions share them.
 class Schedule {
 public:
-    Schedule(const Design& design, std::uint64_t seed);
+    Schedule(const Design& design, std::uint64_t seed, int game = 0);
 
-    double card(int deck, const Draws& draws) const { return cards_[deck][index(deck, draws)]; }
-    // By trial: whether no deck has a higher mean. By draw: whether the best expected total stays within reach.
-    bool optimal(int deck, const Draws& draws);
-
+    int trials() const { return trials_; }
+    const GameKind* kind() const { return kind_; }  // null unless the design lists kinds
+    Card card(int deck, int index) const {
+        return {cards_[deck][index], losses_[deck].empty() ? 0 : losses_[deck][index]};
+    }
     const Numbers& cards(int deck) const { return cards_[deck]; }
-    const Numbers& means(int deck) const { return means_[deck]; }
-    // The most and the least that any sequence of choices earns.
-    double best_total() const { return most_from(cards_); }
+    const Numbers& means(int deck) const { return means_[deck]; }  // each card's expected value
+
+    // The rest is for a design that rewards planning. Whether the best expected total stays within reach:
+    bool keeps_best(int deck, const Draws& draws);
+    // The most and the least that any sequence of draws earns.
+    double best_total() const { return BestDraws(cards_).plan({}).total; }
     double worst_total() const;
-    double best_expected_total() const { return most_from(means_); }
+    double best_expected_total() const { return BestDraws(means_).plan({}).total; }
 
 private:
-    int index(int deck, const Draws& draws) const;
-    double most_from(const std::vector<Numbers>& decks) const;
-
+    const GameKind* kind_ = nullptr;
     int trials_;
-    bool by_draw_;
     std::vector<Numbers> cards_;
+    std::vector<Numbers> losses_;  // empty for a deck without
     std::vector<Numbers> means_;
-    BestDraws best_draws_;  // of the means
+    std::optional<BestDraws> best_draws_;  // of the means, once it is needed
 };
 
 }  // namespace stakes::bandit

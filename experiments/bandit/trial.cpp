@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
-#include "experiments/bandit/record.hpp"
+#include "engine/core/random.hpp"
 #include "stimuli/cards.hpp"
-#include "stimuli/meter.hpp"
-#include "stimuli/palette.hpp"
 
 namespace stakes::bandit {
 namespace {
-
-constexpr int half_turn_frames = 6;
 
 Side side_of(int position, int count) {
     const float from_middle = deck_box(position, count).centre.x - deck_box(0, 1).centre.x;
@@ -20,95 +16,163 @@ Side side_of(int position, int count) {
 
 }  // namespace
 
+std::pair<double, double> gain_and_loss(const Design& design, const Card& card) {
+    const double net = design.shown(card.net);
+    const double loss =
+        design.has_losses() ? std::max(design.shown(card.loss, 0) + std::max(0.0, -design.shift), -net) : 0;
+    return {std::round((net + loss) * 1e6) / 1e6, loss};
+}
+
+Trial::Trial(TableTop& table, std::string_view in_phase)
+    : table_(&table),
+      design_(&table.design),
+      turn_(table.dealer.turn()),
+      half_turn_(frames(half_turn_seconds)),
+      reveal_(frames(design_->reveal_seconds)),
+      lost_(*table.apparatus) {
+    phase = in_phase;
+    trial = table.dealer.played() + 1;
+    const Timing& timing = design_->timing;
+    const auto jittered = [&](const Numbers& span, std::string_view purpose) {
+        return span.empty() ? 0
+                            : Random(table.seed, purpose, trial, phase == phase::main ? 0 : 1)
+                                  .between(frames(span.front()), frames(span.back()));
+    };
+    if (timing.deadline_seconds) deadline_ = frames(*timing.deadline_seconds);
+    wait_ = std::max(half_turn_, jittered(timing.wait_seconds, "wait"));
+    gap_ = jittered(timing.gap_seconds, "gap");
+    totals_.fill(design_->shown(table.dealer.seen().total, table.dealer.seen().cards));
+    if (table.apparatus->visible) write_texts();
+}
+
 int Trial::position_of(const Press& press) const {
-    const std::vector<Key>& keys = setup_.layout->keys;
-    const int count = static_cast<int>(keys.size());
+    const std::vector<Key>& keys = table_->keys;
     const bool own_buttons = std::ranges::any_of(keys, is_button);
-    for (int position = 0; position < count; ++position) {
-        if (press.key == keys[position] || (!own_buttons && press.key == button_key(position))) return position;
-        if (wants(press.key) && press.target == position + 1) return position;
+    for (int position = 0; position < std::ssize(turn_.decks); ++position) {
+        const bool pressed = press.key == keys[position] || (!own_buttons && press.key == button_key(position));
+        if ((pressed || (wants(press.key) && press.target == position + 1)) && turn_.allows(turn_.decks[position]))
+            return position;
     }
     return -1;
 }
 
 Key Trial::key_for(int deck) const {
-    const Layout& layout = *setup_.layout;
-    return layout.keys[std::ranges::find(layout.deck_at, deck) - layout.deck_at.begin()];
+    return table_->keys.at(std::ranges::find(turn_.decks, deck) - turn_.decks.begin());
+}
+
+bool Trial::is_shown(int deck) const {
+    return chosen_ != Dealer::miss &&
+           (turn_.feedback == Feedback::complete || (turn_.feedback == Feedback::chosen && deck == chosen_));
 }
 
 bool Trial::step(const Tick& tick, Attempt& attempt) {
     frame_ = tick.frame;
-    if (chosen_ < 0) {
-        if (const auto press = window_.response(tick, [&](const Press& each) { return position_of(each) >= 0; }))
-            choose(*press, attempt);
+    time_flips(tick);
+    if (!busy()) {
+        await_choice(tick, attempt);
         return true;
     }
     // The face waits for the commit, so that no crash can make anyone draw a card that they have seen.
     if (face_frame_ == never && frame_ >= wake() && !tick.situation.unsaved) face_frame_ = frame_;
-    return face_frame_ == never || frame_ < wake();
+    if (face_frame_ == never ||
+        frame_ < std::max(blank_frame(), frames(design_->timing.trial_seconds.value_or(0))) + gap_)
+        return true;
+    ending_.dropped_frames = lost_.count();
+    attempt.amend(ending_);
+    return false;
 }
 
 int Trial::wake() const {
-    if (chosen_ < 0) return never;
-    return face_frame_ == never ? chosen_frame_ + half_turn_frames
-                                : face_frame_ + half_turn_frames + to_frames(setup_.design->reveal_seconds);
+    if (!busy()) return deadline_ == never ? never : deadline_ + 1;
+    if (face_frame_ == never) return decided_frame_ + wait_;
+    if (shows_loss_ && frame_ < loss_frame()) return loss_frame();
+    return std::max(blank_frame(), frames(design_->timing.trial_seconds.value_or(0))) + gap_;
+}
+
+int Trial::blank_frame() const {
+    if (chosen_ == Dealer::miss) return face_frame_ + frames(design_->timing.miss_seconds);
+    return loss_frame() + (shows_loss_ ? reveal_ : 0);
+}
+
+void Trial::time_flips(const Tick& tick) {
+    const bool has_feedback = face_frame_ != never && (chosen_ == Dealer::miss || is_shown(chosen_));
+    for (const Flip& flip : tick.flips) {
+        if (flip.frame < 0) continue;
+        lost_.add(flip, deadline_ != never || flip.frame >= decided_frame_);
+        if (!flip.shown() || !has_feedback) continue;
+        if (!ending_.feedback_ns && flip.frame >= face_frame_) ending_.feedback_ns = flip.time_ns;
+        if (!ending_.loss_ns && shows_loss_ && flip.frame >= loss_frame()) ending_.loss_ns = flip.time_ns;
+    }
+}
+
+// The deadline goes by the times of the flips, so that a press made in time counts however late it is reported.
+void Trial::await_choice(const Tick& tick, Attempt& attempt) {
+    const auto press = window_.response(tick, [&](const Press& each) { return position_of(each) >= 0; });
+    if (deadline_ == never) return press ? choose(*press, attempt) : void();
+    const Nanoseconds period = period_of(tick.frame_hz);
+    const Nanoseconds closes = window_.onset_ns() + deadline_ * period;
+    if (press && press->time_ns < closes) return choose(*press, attempt);
+    const auto is_past = [&](const Flip& flip) {
+        return flip.shown() && flip.frame > 0 && flip.time_ns > closes - period / 2;
+    };
+    const bool reports_dried_up = frame_ > deadline_ + frames(1);
+    if (!press && !reports_dried_up && std::ranges::none_of(tick.flips, is_past)) return;
+    decided_frame_ = face_frame_ = frame_;
+    attempt.conclude(record_of_turn());
+}
+
+// As for a miss.
+Record Trial::record_of_turn() const {
+    const Uses& uses = table_->uses;
+    Record record{.total = totals_[2],
+                  .decks = design_->deck_count(),
+                  .reward_min = design_->shown(design_->reward_min),
+                  .reward_max = design_->shown(design_->reward_max)};
+    if (window_.has_opened()) record.onset_ns = window_.onset_ns();
+    if (uses.games) std::tie(record.game, record.game_trial) = std::pair(turn_.game + 1, turn_.trial + 1);
+    if (uses.stages) record.stage = turn_.stage + 1;
+    if (uses.transfer) record.transfer = turn_.transfer;
+    if (uses.offers) record.offer = table_->dealer.offering().name;
+    if (uses.forced) record.forced = turn_.forced >= 0;
+    if (uses.misses) record.missed = chosen_ == Dealer::miss;
+    for (std::size_t at = 0; uses.options && at < turn_.decks.size(); ++at) {
+        const int deck = turn_.decks[at];
+        record.options.at(at) = design_->decks[deck].name;
+        if (uses.outcomes && is_shown(deck)) record.outcomes.at(at) = design_->shown(cards_.at(deck).net);
+    }
+    return record;
 }
 
 void Trial::choose(const Press& press, Attempt& attempt) {
-    const Design& design = *setup_.design;
-    const int count = design.deck_count();
-    chosen_ = position_of(press);
-    chosen_frame_ = frame_;
-    const int deck = setup_.layout->deck_at[chosen_];
-    card_ = setup_.card(deck);
-    attempt.accept(press);
-    attempt.conclude(Record{.choice = design.decks[deck].name,
-                            .side = side_of(chosen_, count),
-                            .position = chosen_ + 1,
-                            .reward = design.shown(card_),
-                            .adjusted_reward = card_,
-                            .total = design.shown(setup_.total + card_, trial),
-                            .optimal = setup_.optimal ? std::optional(setup_.optimal(deck)) : std::nullopt,
-                            .rt_ms = to_ms(press.time_ns - window_.onset_ns()),
-                            .decks = count,
-                            .reward_min = design.shown(design.reward_min),
-                            .reward_max = design.shown(design.reward_max),
-                            .onset_ns = window_.onset_ns(),
-                            .press_ns = press.time_ns});
-}
-
-float Trial::turn() const {
-    const bool face_up = face_frame_ != never;
-    const int frames = std::min(frame_ - (face_up ? face_frame_ : chosen_frame_) + 1, half_turn_frames);
-    return static_cast<float>(frames + (face_up ? half_turn_frames : 0)) / (2 * half_turn_frames);
-}
-
-void Trial::draw(Scene& scene) const {
-    const Design& design = *setup_.design;
-    const Words& words = design.words;
-    const bool face_up = face_frame_ != never;
-    scene.background = palette::background;
-    scene.write(words.prompt, {-110, -290},
-                {.size = 42,
-                 .colour = chosen_ < 0 ? palette::ink : palette::faint_ink,
-                 .weight = 700,
-                 .wrap = 720,
-                 .most_height = 70});
-    for (int position = 0; position < design.deck_count(); ++position) {
-        draw_deck(scene, position, design.deck_count(), setup_.layout->key_labels[position],
-                  position == chosen_ ? turn() : 0, plain(design.shown(card_), 3));
+    Dealer& dealer = table_->dealer;
+    const int position = position_of(press);
+    decided_frame_ = frame_;
+    chosen_ = turn_.decks[position];
+    cards_ = dealer.cards_if(chosen_);
+    const Card& card = cards_.at(chosen_);
+    const auto [gain, loss] = gain_and_loss(*design_, card);
+    if (is_shown(chosen_)) {
+        totals_[2] = design_->shown(dealer.seen().total + card.net, dealer.seen().cards + 1);
+        totals_[1] = totals_[2] + loss;
     }
-    const double before = design.shown(setup_.total, trial - 1);
-    draw_meter(scene, {design.shown(setup_.criterion, setup_.trials), before,
-                       face_up ? design.shown(setup_.total + card_, trial) : before, words.bonus, words.yes, words.no,
-                       design.shown(design.reward_min) < 0});
-    scene.write(fill(phase == phase::main ? words.progress : words.practice,
-                     {{"trial", plain(trial)}, {"trials", plain(setup_.trials)}}),
-                {-110, 344}, {.size = 19, .colour = palette::soft_ink, .weight = 500});
-    if (frame_ == 0) scene.event = Event::onset;
-    if (chosen_ >= 0 && frame_ == chosen_frame_) scene.event = Event::response;
-    if (frame_ == face_frame_) scene.event = Event::feedback;
-    scene.patch_lit = face_up;
+    shows_loss_ = table_->uses.losses && std::ranges::any_of(turn_.decks, [&](int deck) {
+                      return is_shown(deck) && gain_and_loss(*design_, cards_.at(deck)).second > 0;
+                  });
+
+    Record record = record_of_turn();
+    record.choice = design_->decks[chosen_].name;
+    record.side = side_of(position, static_cast<int>(turn_.decks.size()));
+    record.position = position + 1;
+    if (!turn_.transfer) record.adjusted_reward = card.net;
+    if (is_shown(chosen_)) record.reward = design_->shown(card.net);
+    if (is_shown(chosen_) && table_->uses.losses) std::tie(record.gain, record.loss) = std::pair(gain, loss);
+    if (phase == phase::main && turn_.forced < 0) record.optimal = dealer.is_optimal(chosen_);
+    if (table_->uses.symbols) record.symbol = table_->symbol_of(chosen_, turn_.game).name;
+    record.rt_ms = to_ms(press.time_ns - window_.onset_ns());
+    record.press_ns = press.time_ns;
+    attempt.accept(press);
+    attempt.conclude(std::move(record));
+    if (table_->apparatus->visible) write_texts();
 }
 
 }  // namespace stakes::bandit

@@ -16,6 +16,7 @@ void MotionCheck::describe(SettingVisitor& visitor) {
     visitor.field({"frames", "How long each is shown.", "frames", 2, 600}, &frames);
     visitor.field(one_of("keys", "For left and for right.", bindable_key_names()), &keys);
     if (keys.size() != 2 || keys[0] == keys[1]) visitor.object("keys", "needs two different keys");
+    if (mode == "off") visitor.idle({"trials", "frames", "keys"}, "while mode is \"off\"");
 }
 
 void FitSettings::describe(SettingVisitor& visitor) {

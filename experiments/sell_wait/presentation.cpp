@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/lost_frames.hpp"
 #include "stimuli/palette.hpp"
 
 namespace stakes::sell_wait {
@@ -60,25 +61,13 @@ int DotPresentation::on_screen(Nanoseconds time_ns, const Attempt& attempt) cons
 }
 
 int DotPresentation::dropped_frames(const Attempt& attempt) const {
-    const int hold = apparatus_->refreshes_per_frame;
-    std::int64_t dropped = gone_ns_ ? 0 : end_ - onset_ - std::ssize(attempt.frames);
-    const ShownFrame* last = nullptr;
-    const auto count_lost_before = [&](int frame, Nanoseconds time_ns) {
-        if (last == nullptr) return;
-        const Nanoseconds refreshes = (time_ns - last->flip.time_ns + frame_ns / hold / 2) / (frame_ns / hold);
-        dropped += std::max<Nanoseconds>(0, refreshes - Nanoseconds{frame - last->frame} * hold);
-    };
-    for (const ShownFrame& frame : attempt.frames) {
-        if (!frame.flip.shown()) {
-            ++dropped;
-            continue;
-        }
-        count_lost_before(frame.frame, frame.flip.time_ns);
-        last = &frame;
-    }
+    LostFrames lost(*apparatus_);
+    for (const ShownFrame& frame : attempt.frames) lost.add({frame.frame, frame.flip.time_ns, frame.flip.source});
     // The last frame can freeze too, and be what the participant answers.
-    if (gone_ns_) count_lost_before(gone_frame_, *gone_ns_);
-    return static_cast<int>(std::min<std::int64_t>(dropped, never));
+    if (gone_ns_) lost.add({gone_frame_, *gone_ns_, TimeSource::swap});
+    for (auto unreported = end_ - onset_ - std::ssize(attempt.frames); !gone_ns_ && unreported > 0; --unreported)
+        lost.add({});
+    return lost.count();
 }
 
 std::optional<Nanoseconds> DotPresentation::onset_ns(const Attempt& attempt) {

@@ -10,13 +10,15 @@ namespace {
 
 constexpr int never_sells = 0;
 
-// `decks` has a letter for each ten main trials.
+// `decks` has a letter for each ten main trials. With none, it takes the deck on the left.
 struct Scripted : Player {
     Scripted(std::string letters, int frame) : decks(std::move(letters)), sale_frame(frame) {}
 
     std::optional<Response> respond(const Step& step) override {
         if (const auto* draw = dynamic_cast<const bandit::Trial*>(&step))
-            return Response{draw->key_for(decks.at((step.trial - 1) / 10) - 'A'), 30};
+            return Response{
+                draw->key_for(decks.empty() ? draw->dealer().turn().decks[0] : decks.at((step.trial - 1) / 10) - 'A'),
+                30};
         if (sale_frame == never_sells) return {};
         return dynamic_cast<const sell_wait::Trial&>(step).sell_on(sale_frame);
     }
@@ -47,6 +49,11 @@ TEST_CASE("each preset pays what was worked out by hand, in every condition and 
         {"card-draws", "AAAAAAAA", 0, 3},          // 60 + 350 + 30
         {"sell-wait", "", 1, 12.20},               // 480 × 1.75 = 840 points at 0.005, on a base of 8
         {"sell-wait", "", never_sells, 9.84},      // 840 − 179 × 240 × (0.009 + 0.002) = 367.44 points
+        {"iowa", "", 0, 3},                        // the rest pay only for taking part
+        {"reversal", "", 0, 3},
+        {"drifting", "", 0, 7},
+        {"many-games", "", 0, 3},
+        {"pairs", "", 0, 5},
     };
     for (const Preset& preset : presets()) CHECK_MESSAGE(index_of(names_of(worked), preset.name) >= 0, preset.name);
     for (const Worked& each : worked) {
@@ -78,7 +85,8 @@ struct Peeking : Player {
 
     std::optional<Response> respond(const Step& step) override {
         const auto& draw = dynamic_cast<const bandit::Trial&>(step);
-        return Response{draw.key_for(sign * draw.points_from(1) > sign * draw.points_from(0) ? 1 : 0), 30};
+        const bandit::CardsOnOffer cards = draw.dealer().cards_if(0);
+        return Response{draw.key_for(sign * cards[1].net > sign * cards[0].net ? 1 : 0), 30};
     }
 
     double sign;

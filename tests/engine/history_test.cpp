@@ -20,7 +20,7 @@ void add_visit(const Path& study, const std::string& id, bool again = false) {
     Session session = enrol(design, store.sessions(), {study, id, "", false, again}, "booth");
     session.status = status::complete;
     store.write([&] {
-        session.design = store.add_design(to_toml(design, Comments::without));
+        session.design = store.add_design(design);
         store.add_session(session);
     });
 }

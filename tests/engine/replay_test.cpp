@@ -77,8 +77,16 @@ TEST_CASE("a scene's digest follows what the participant is given, and not its p
     const auto drawn = [](std::string_view page, int turned, std::string_view face) {
         Scene scene;
         draw_page(scene, page, "Go on");
-        for (const int position : {0, 1})
-            draw_deck(scene, position, 2, position == 0 ? "F" : "J", position == turned ? 1 : 0, face);
+        for (const int position : {0, 1}) {
+            const Symbol suit = Symbol::suit(position);
+            draw_deck(scene, {position,
+                              2,
+                              beside_meter,
+                              &suit,
+                              position == 0 ? "F" : "J",
+                              position == turned ? 1.0F : 0.0F,
+                              {face}});
+        }
         scene.dots = {{1, 2}, {3, 4}};
         return scene;
     };

@@ -5,7 +5,7 @@
 #include "app/lab/presets.hpp"
 #include "engine/session/journal.hpp"
 #include "engine/session/replay.hpp"
-#include "experiments/bandit/schedule.hpp"
+#include "experiments/bandit/outline.hpp"
 #include "stimuli/cards.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
@@ -51,8 +51,7 @@ TEST_CASE(
     }
     CHECK(left_decks[0] != left_decks[1]);
     CHECK_HAS(study.conditions[1].tasks[0]->any_outline().description[0], "cards from 81 to 90; bonus at 6950");
-    CHECK(Schedule(design_of(*preset_study(lab(), "ratio-difference-2").tasks[0].settings), 1).best_expected_total() ==
-          560);
+    CHECK(reach_of(design_of(*preset_study(lab(), "ratio-difference-2").tasks[0].settings), 1).best_expected == 560);
 }
 
 TEST_CASE("each later visit has other cards and sides than the last, and the same as everyone else's") {
@@ -115,6 +114,7 @@ TEST_CASE("by draw, a choice is optimal exactly when trying every future says so
         const int longest_run = random.between(1, design.trials / 2);
         std::vector<Numbers> tenths;
         for (Deck& deck : design.decks) {
+            deck.lengths = {1};
             Numbers& own = tenths.emplace_back();
             while (std::ssize(own) < design.trials)
                 own.resize(own.size() + random.between(1, longest_run), random.between(-3, 6));
@@ -125,7 +125,7 @@ TEST_CASE("by draw, a choice is optimal exactly when trying every future says so
         RC_ASSERT(std::abs(10 * schedule.best_total() - best_by_brute_force(tenths, draws, design.trials)) < 1e-9);
         for (int left = design.trials; left > 0; --left) {
             const int deck = random.below(design.deck_count());
-            const bool claimed = schedule.optimal(deck, draws);
+            const bool claimed = schedule.keeps_best(deck, draws);
             const double best = best_by_brute_force(tenths, draws, left);
             const double card = tenths[deck][draws[deck]++];
             RC_ASSERT(claimed == (card + best_by_brute_force(tenths, draws, left - 1) == best));

@@ -24,6 +24,10 @@ void FakeDisplay::show(const Scene& scene) {
         if (attempt_->trial == 0) press(Key::space, now() + 1);
         if (attempt_->type == "bandit" && attempt_->record.empty()) press(button_key(0), flip_ns() + 1);
         if (attempt_->type == "form") press(Key::digit_1, now() + 1);
+        if (attempt_->phase == form::questionnaire) {
+            type(U"ok");
+            for (const Key key : {Key::enter, Key::space}) press(key, now() + 2);
+        }
     }
     if (!silent)
         flips_.push_back({frame_, flip_ns(), discards(frame_) ? TimeSource::discarded : TimeSource::presentation});
@@ -79,7 +83,8 @@ std::int64_t record_session(const Lab& with, const SessionRequest& request, Fake
     Store store = with.open(request.folder, Store::Access::write);
     const std::vector<Session> sessions = store.sessions();
     const Session* resumed = session_to_resume(sessions, request);
-    const Study study = resumed != nullptr ? with.stored_design(store, resumed->design) : with.load(request.folder);
+    Study study = resumed != nullptr ? with.stored_design(store, resumed->design) : with.load_whole(request.folder);
+    if (resumed != nullptr) store.read_files(study);
     Session session = resumed != nullptr ? *resumed : enrol(study, sessions, request, booth);
     const std::vector<Attempt> history = load_records(store, session.id);
     const int first_step = next_step(store, session.id);
@@ -87,7 +92,7 @@ std::int64_t record_session(const Lab& with, const SessionRequest& request, Fake
     const SessionSetup setup{&study, session.assignment(), session.seed, false, {}, history, first_step};
     const Progress progress = play(setup, display, recorder);
     store.write([&] {
-        session.design = store.add_design(to_toml(study, Comments::without));
+        session.design = store.add_design(study);
         if (resumed == nullptr) store.add_session(session);
         add_sitting(store, session.id, setup, {FrameLock::Verdict::locked, 60}, {}, "fake");
         for (const Attempt& step : recorder.steps) save_step(store, session.id, step);

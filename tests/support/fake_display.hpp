@@ -28,6 +28,10 @@ public:
     Nanoseconds now() const { return clock_ns_; }
     void press(Key key, Nanoseconds time_ns, Point at = {}) { presses_.push_back({key, time_ns, at}); }
 
+    void type(std::u32string_view text) {
+        for (const char32_t letter : text) presses_.push_back({.key = Key::typed, .time_ns = now(), .letter = letter});
+    }
+
     void begin(const Step& step, const Attempt& attempt, int first_frame) override;
     void show(const Scene& scene) override;
     void read(Tick& tick) override;

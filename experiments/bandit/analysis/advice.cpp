@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "experiments/bandit/analysis/analysis.hpp"
+#include "experiments/bandit/chooser.hpp"
 #include "experiments/bandit/fitting/models.hpp"
-#include "experiments/bandit/player.hpp"
-#include "experiments/bandit/schedule.hpp"
+#include "experiments/bandit/outline.hpp"
 
 namespace stakes::bandit {
 namespace {
 
-Sample totals_of_learners(const Design& design, const Schedule& schedule, double alpha, double beta, double gamma) {
-    const int learners = std::clamp(20'000 / design.trials, 20, 250);
+Sample totals_of_learners(const Design& design, const Dealer& fresh, double alpha, double beta, double gamma) {
+    const int learners = std::clamp(20'000 / design.planned_cards(), 20, 250);
     Sample totals(learners);
     for (int learner = 0; learner < learners; ++learner) {
         Random random(0, "good learner", learner);
@@ -19,14 +19,9 @@ Sample totals_of_learners(const Design& design, const Schedule& schedule, double
                         {{"alpha", alpha},
                          {"beta", beta},
                          {"gamma", gamma / (design.scale * (design.reward_max - design.reward_min))}});
-        Draws draws{};
-        for (int trial = 0; trial < design.trials; ++trial) {
-            const int deck = chooser.choose(random);
-            const double card = schedule.card(deck, draws);
-            chooser.learn(deck, design.shown(card));
-            totals[learner] += card;
-            ++draws[deck];
-        }
+        Dealer dealer = fresh;
+        while (!dealer.done() && !dealer.turn().transfer) dealer.take(chooser.draw(dealer, random));
+        totals[learner] = dealer.earned().total;
     }
     return totals;
 }
@@ -35,35 +30,42 @@ Sample totals_of_learners(const Design& design, const Schedule& schedule, double
 
 Figure schedule_figure(const Design& design, std::uint64_t seed) {
     const Schedule schedule(design, seed);
-    Figure figure{
-        "schedule", "The reward schedule: each deck's cards (points) and their means (lines), in adjusted points.",
-        {},         {},
-        1,          0.32};
+    Figure figure{"schedule",
+                  fmt::format("{}{}: each deck's cards (points) and their means (lines), in adjusted points{}.",
+                              design.dealt == "own" ? "An example of the reward schedule" : "The reward schedule",
+                              design.games > 1 ? " of the first game" : "",
+                              design.reversal.happens() ? ", as they would be with no reversal" : ""),
+                  {},
+                  {},
+                  1,
+                  0.32};
     Panel panel{"",
-                {design.by_draw() ? "Draw from the deck" : "Trial"},
+                {design.by_draw()             ? "Draw from the deck"
+                 : design.schedule == "offer" ? "Offer of the deck"
+                                              : "Trial"},
                 {"Adjusted points", design.reward_min, design.reward_max}};
     for (int deck = 0; deck < design.deck_count(); ++deck) {
         figure.legend.push_back("Deck " + design.decks[deck].name);
-        panel.marks.push_back({Mark::Kind::points, deck, counting(design.trials), schedule.cards(deck)});
+        panel.marks.push_back({Mark::Kind::points, deck, counting(schedule.trials()), schedule.cards(deck)});
         Sample means = schedule.means(deck);
         means.push_back(means.back());
-        if (design.decks[deck].cards.empty())
-            panel.marks.push_back({Mark::Kind::steps, deck, counting(means.size(), 0.5), means});
+        panel.marks.push_back({Mark::Kind::steps, deck, counting(means.size(), 0.5), means});
     }
     figure.panels.push_back(std::move(panel));
     return figure;
 }
 
 Advice advise(const Design& design, std::uint64_t seed) {
-    const Schedule schedule(design, seed);
+    if (design.bonus == 0) return {};
     Design usual = design;
     usual.fit = {};
+    const Dealer dealer(usual, seed);
     // The learner with the best chance, or among those with none, the best mean.
     std::pair<double, double> best{0, -infinity};
     for (const double alpha : {0.1, 0.3, 0.6, 0.9}) {
         for (const auto& [gamma, share] : {std::pair{4.0, 0.0}, {10, 0}, {25, 0}, {10, 1}, {40, 1}}) {
             const Sample totals =
-                totals_of_learners(usual, schedule, alpha, share * alpha / (design.deck_count() - 1), gamma);
+                totals_of_learners(usual, dealer, alpha, share * alpha / (design.deck_count() - 1), gamma);
             const auto winners =
                 std::ranges::count_if(totals, [&](double total) { return total >= design.criterion - 1e-9; });
             best = std::max(best, {static_cast<double>(winners) / static_cast<double>(totals.size()), mean(totals)});
@@ -73,11 +75,11 @@ Advice advise(const Design& design, std::uint64_t seed) {
     Advice advice;
     advice.section.paragraphs.push_back(
         fmt::format("A good simulated learner earns {} points on average, and wins the bonus in {} of games.",
-                    plain(design.shown(earned, design.trials), 0), percent(chance)));
-    if (design.criterion > schedule.best_total() && chance < 0.05) {
+                    plain(design.shown(earned, design.planned_cards()), 0), percent(chance)));
+    if (const double most = reach_of(design, seed).best.total; design.criterion > most && chance < 0.05) {
         advice.warnings.push_back(fmt::format(
             "The bonus is out of reach: the criterion is {}, and the best play earns {}. Lower the criterion.",
-            plain(design.criterion), plain(schedule.best_total())));
+            plain(design.criterion), plain(most)));
     } else if (chance < 0.05) {
         advice.warnings.push_back(
             fmt::format("The bonus is all but out of reach: the criterion is {}, and a good learner averages {}. Lower "

@@ -8,6 +8,19 @@ namespace stakes::bandit {
 // behaviour.cpp: what people did, with no model.
 Estimates outcomes(const Dataset& data, const Person& person);
 Findings behaviour(const Dataset& data);
+
+// measures.cpp: what is customarily reported of each kind of design.
+struct Measure {
+    std::string name;
+    Axis axis;
+    std::function<double(const Person&)> of;
+};
+std::vector<Measure> customary_measures(const Dataset& data);
+Findings customary_findings(const Dataset& data);
+
+// for_others.cpp: a study's trials, as other programs need them.
+void complete_trials(Dataset& data);
+std::vector<TrialEvent> trial_events(const Dataset& data, const Person& person, std::size_t row);
 Table hbayesdm_table(const Dataset& data);
 
 // by_person.cpp: each person's own fits, compared.

@@ -28,34 +28,28 @@ Estimates outcomes(const Dataset& data, const Person& person) {
             (!names_options(places) || offers(places, row, choice.levels()[choice.level(last)])))
             switches.push_back(choice.level(row) != choice.level(last) ? 1 : 0);
     }
-    return {{"points", total}, {"optimal", mean(data.numbers(person, "optimal"))}, {"switches", mean(switches)}};
-}
-
-Table hbayesdm_table(const Dataset& data) {
-    Table table({"subjID", "trial", "choice", "outcome", "gain", "loss"});
-    for (const Person& person : data.people) {
-        const Names decks = names_of(design_of(*person.design).decks);
-        const Sample points = data.numbers(person, "adjusted_reward");
-        for (std::size_t at = 0; at < person.count; ++at) {
-            table.add({person.label(), at + 1, index_of(decks, data.trials["choice"].text(person.first + at)) + 1,
-                       points[at], std::max(0.0, points[at]), std::min(0.0, points[at])});
-        }
-    }
-    return table;
+    Estimates found{
+        {"points", total}, {"optimal", mean(data.numbers(person, "optimal"))}, {"switches", mean(switches)}};
+    for (const Measure& measure : customary_measures(data)) found.push_back({measure.name, measure.of(person)});
+    return found;
 }
 
 Findings behaviour(const Dataset& data) {
     std::vector<Estimates> people;
-    Table table({"participant", "condition", "points", "optimal", "switches"});
+    Table table({"participant", "condition"});
     for (const Person& person : data.people) {
-        const Estimates& found = people.emplace_back(outcomes(data, person));
-        table.add(
-            {person.label(), data.condition_label(person.condition), found[0].value, found[1].value, found[2].value});
+        Row row{person.label(), data.condition_label(person.condition)};
+        for (const Estimate& each : people.emplace_back(outcomes(data, person))) {
+            if (table.rows() == 0) table.columns.emplace_back(each.name);
+            row.emplace_back(each.value);
+        }
+        table.add(row);
     }
     Findings findings;
     Section section{"Points and optimal choices"};
     if (!data.imported)
         section.figures.push_back(schedule_figure(design_of(*data.people[0].design), data.people[0].seed));
+    const bool drifts = design_of(*data.people[0].design).drift.sd > 0;
     Figure figure{"behaviour", "Each point is a participant; black marks the mean and its 95% interval."};
     Comparison comparison(data);
     const auto compare = [&](std::size_t index, const Axis& axis) {
@@ -68,8 +62,9 @@ Findings behaviour(const Dataset& data) {
     findings.headlines.push_back(
         compare(0, {data.trials.find("adjusted_reward") != nullptr ? "Adjusted points" : "Points"}));
     const std::string optimal = compare(1, bounded_axis("Share of optimal choices", share_limits));
-    findings.headlines.push_back(
-        optimal.empty() ? compare(2, bounded_axis("Share of draws that switch deck", share_limits)) : optimal);
+    findings.headlines.push_back(optimal);
+    if (optimal.empty() || drifts)
+        findings.headlines.push_back(compare(2, bounded_axis("Share of draws that switch deck", share_limits)));
     std::erase(findings.headlines, "");
     if (optimal.empty())
         section.paragraphs.emplace_back(

@@ -1,0 +1,73 @@
+#include "experiments/bandit/table_top.hpp"
+
+#include <algorithm>
+
+#include "engine/core/random.hpp"
+
+namespace stakes::bandit {
+
+TableTop::TableTop(Design played, const TaskContext& context, const Apparatus& screen, std::uint64_t cards_seed,
+                   const std::vector<int>& order)
+    : design(std::move(played)),
+      apparatus(&screen),
+      seed(cards_seed),
+      dealer(design, seed, order),
+      uses(design),
+      goal(design.shown(design.criterion, design.planned_cards())),
+      shows_bonus(design.offers_bonus() || context.stimulus_version == 1),  // which showed the sign for no bonus too
+      keys(design.deck_keys()) {
+    for (const Key key : keys) key_labels.push_back(screen.label(key));
+    for (const std::string& picture : design.show.pictures) symbols.push_back(Symbol::picture(picture));
+    for (int number = 0; design.show.symbols == "patterns" && design.show.pictures.empty() && number < pattern_count;
+         ++number)
+        symbols.push_back(Symbol::pattern(number));
+    Random(context.session_seed, "symbols").shuffle(symbols);
+    if (!symbols.empty()) stride = design.deck_count();
+    // A suit goes with the deck's usual place, so counterbalancing the sides counterbalances the suits too.
+    for (int deck = 0; stride == 0 && deck < design.deck_count(); ++deck) {
+        const std::string& picture = design.decks[deck].picture;
+        symbols.push_back(picture.empty()
+                              ? Symbol::suit(static_cast<int>(std::ranges::find(order, deck) - order.begin()))
+                              : Symbol::picture(picture));
+    }
+}
+
+Design practice_for(const Design& design, std::uint64_t seed) {
+    Design practice = design;
+    practice.trials = std::max(1, design.practice_trials);
+    practice.games = 1;
+    practice.schedule = "trial";
+    practice.criterion = design.start_total + std::round((design.criterion - design.start_total) *
+                                                         design.practice_trials / design.planned_cards());
+    practice.on_offer = practice.transfer = practice.timing.break_every = 0;
+    practice.offers.clear();
+    practice.game_kinds.clear();
+    practice.reversal = {};
+    practice.show.symbols = Show().symbols;
+    practice.show.pictures.clear();
+    practice.decks.resize(design.places());
+
+    // Where only a few cards exist, others would mislead.
+    std::vector<Card> few;
+    for (const Deck& deck : design.decks) {
+        if (deck.kind() == Deck::Kind::chance || !deck.gains.empty() || design.restart)
+            std::ranges::copy(deck.listed(), std::back_inserter(few));
+    }
+    for (int index = 0; index < practice.deck_count(); ++index) {
+        Deck& deck = practice.decks[index] = {design.decks[index].name};
+        for (int trial = 0; trial < practice.trials; ++trial) {
+            Random random(seed, "practice", trial, index);
+            const Card card =
+                !few.empty()
+                    ? few[random.below(static_cast<int>(few.size()))]
+                    : Card{std::min(design.reward_max,
+                                    design.reward_min +
+                                        std::floor(random.uniform() * (design.reward_max - design.reward_min + 1)))};
+            (design.has_losses() ? deck.gains : deck.cards).push_back(card.net + card.loss);
+            if (design.has_losses()) deck.losses.push_back(card.loss);
+        }
+    }
+    return practice;
+}
+
+}  // namespace stakes::bandit
