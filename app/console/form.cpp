@@ -192,9 +192,8 @@ void Form::list(const SettingNode& node, const SettingPath& path) {
         ImGui::PopID();
     }
     if (look::button(
-            fmt::format("Add {} {}",
-                        std::string_view("aeiou").find(node.setting.name[0]) == std::string_view::npos ? "a" : "an",
-                        node.setting.name)
+            ((std::string_view("aeiou").find(node.setting.name[0]) == std::string_view::npos ? "Add a " : "Add an ") +
+             node.setting.name)
                 .c_str(),
             look::Button::plain, count < node.setting.max)) {
         edit = [path, body = next_item(node)](Draft& draft) { draft.add(path, body); };

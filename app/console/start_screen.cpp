@@ -29,12 +29,8 @@ private:
         look::heading("New study");
         for (const Preset& preset : presets()) {
             if (ImGui::RadioButton(preset.name.c_str(), preset.name == preset_)) preset_ = preset.name;
-            ImGui::Indent(look::px(33));
-            ImGui::SetCursorPosY(ImGui::GetCursorPosY() - look::px(11));
-            look::hint(preset.help);
-            ImGui::Unindent(look::px(33));
-            look::gap(1);
         }
+        look::hint(presets()[index_of(names_of(presets()), preset_)].help);
         look::gap();
         look::label("Name");
         look::input("##name", name_, look::px(260));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/answers.hpp"
 #include "app/lab/fitting.hpp"
 #include "app/report/methods.hpp"
 #include "engine/analysis/fit_table.hpp"
@@ -146,6 +147,21 @@ Chapter portraits(const Dataset& data, const Fits& fits, const ReportOptions& op
     return chapter;
 }
 
+Section scores_section(const Selection& selection, const Table& scores) {
+    Table table({"score", "visit", "n", "mean", "sd", "least", "most"});
+    for (const std::string& name : score_names(selection)) {
+        std::map<int, Sample> by_visit;
+        for (std::size_t row = 0; row < scores.rows(); ++row)
+            by_visit[selection.session(scores["session"].value(row).whole()).visit].push_back(scores[name].number(row));
+        for (const auto& [visit, sample] : by_visit) {
+            if (const Summary found = summarise(sample); found.count > 0)
+                table.add({name, visit, found.count, found.mean, found.sd, quantile(sample, 0), quantile(sample, 1)});
+        }
+    }
+    return {.tables = {{"summary", "The scores of each questionnaire and subscale.", std::move(table)},
+                       {"scores", "Each session's scores.", scores, true}}};
+}
+
 Study design_for_report(const Lab& lab, const Path& folder, Selection& selection) {
     Study study(lab.types());
     try {
@@ -214,6 +230,9 @@ Report compile_report(const Lab& lab, Material& material, const ReportOptions& o
                 models.findings.sections.push_back(std::move(section));
         }
     }
+    if (const Table scores = store != nullptr ? scores_table(selection, load_answers(*store, selection)) : Table();
+        scores.rows() > 0)
+        report.chapters.push_back({"Questionnaires", "questionnaires", {{}, {scores_section(selection, scores)}}});
     report.chapters.insert(report.chapters.end(), {std::move(quality), std::move(methods)});
     if (!described.empty()) report.chapters.push_back(std::move(models));
     for (std::size_t at = 0; at < fits.size() && options.most_portraits > 0; ++at) {

@@ -12,10 +12,6 @@ constexpr int most_trials = 10'000;
 constexpr int most_trials_by_draw = 500;  // with listed cards, planning takes more than linear time
 
 void describe_cards(SettingVisitor& visitor, Design& design) {
-    visitor.field(
-        aside({"source",
-               "Where the design is from, for the report's methods. Empty credits the source of the default design."}),
-        &design.source);
     visitor.field({"trials", "How many cards a participant draws in a game.", "", 1, most_trials}, &design.trials);
     visitor.field({"games", "Each has its decks dealt anew, so learning starts again. The total runs on.", "", 1, 1000},
                   &design.games);
@@ -80,6 +76,10 @@ void describe_play(SettingVisitor& visitor, Design& design) {
                    "How long a card stays face up, after the 0.1 s in which it opens. A loss then gets as long again.",
                    "seconds", 0.2, 10},
                   &design.reveal_seconds);
+    visitor.field(
+        aside({"source",
+               "Where the design is from, for the report's methods. Empty credits the source of the default design."}),
+        &design.source);
 }
 
 int cards_needed(const Design& design, const Deck& deck) {

@@ -57,7 +57,7 @@ float Trial::turn() const {
 
 void Trial::draw_decks(Scene& scene, float middle) const {
     // A card that turns at once shows the choice by itself.
-    const bool marks = turn_.feedback != Feedback::chosen || wait_ > half_turn_;
+    const bool marks = turn_.feedback != Feedback::chosen || table_->uses.outcomes || wait_ > half_turn_;
     const auto count = static_cast<int>(turn_.decks.size());
     for (int position = 0; position < count; ++position) {
         const int deck = turn_.decks[position];

@@ -53,7 +53,7 @@ std::map<std::string, std::string> shared_sources() {
 
 TEST_CASE("nothing in app or engine names a task, its columns, models, parameters or flags") {
     // The engine has columns and words of its own by these names.
-    const Names shared{"excluded", "position", "game", "guessing", "softmax"};
+    const Names shared{"excluded", "position", "game", "item", "missed", "guessing", "softmax"};
     Names words{"deck", "sell/wait"};
     Names literals;
     for (const Experiment& experiment : lab().experiments()) {

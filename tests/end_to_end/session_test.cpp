@@ -2,8 +2,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "app/lab/presets.hpp"
 #include "engine/display/input.hpp"
+#include "engine/display/pictures.hpp"
+#include "tests/support/bandits.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/kills.hpp"
 #include "tests/support/virtual_screen.hpp"
@@ -192,6 +196,63 @@ TEST_CASE("decimals typed on a French keyboard are stored, and declining is told
     CHECK_HAS(ended.out, "p02 declined consent");
     CHECK_FALSE(has(ended.out + ended.err, "resume"));
     CHECK(count(study, "sessions WHERE status = 'declined'") == 1);
+}
+
+TEST_CASE("cards alone run for real on a 75 Hz screen, in its own frames") {
+    const Scratch scratch;
+    const std::string study =
+        scratch.study("s", bandit_toml("trials = 3\nreveal_seconds = 0.2\ntiming.wait_seconds = 0.4"));
+    VirtualScreen screen(75);
+    for (int tries = 0; tries < 5 && !has_data(data_file(study)); ++tries) {
+        Process session(stakes_command({"run", study, "--participant", "p01"}), screen.environment());
+        play_until([&] { return !session.running(); }, screen, study);
+    }
+    CHECK(count(study, "sessions WHERE kind = 'real' AND status = 'complete'") == 1);
+    CHECK(count(study, "sittings WHERE frame_hz = refresh_hz AND abs(frame_hz - 75) < 3") == 1);
+    CHECK(count(study, "bandit_trials WHERE feedback_ns - press_ns > 4e8") == 3);
+    CHECK(run_stakes({"replay", study, "--session", "1", "--verify"}).status == 0);
+}
+
+TEST_CASE(
+    "free text is typed on the local layout, a slider is clicked, and pictures are shown and replayed after their "
+    "deletion") {
+    const Scratch scratch;
+    const std::string study = scratch.study("s", bandit_toml(R"(trials = 1
+sides = "fixed"
+deck = [{means = [3], picture = "a.png"}, {means = [7], picture = "b.png"}]
+[[questionnaire]]
+item = [{kind = "text"}, {kind = "slider", max = 10}])"));
+    const std::array pictures{scratch.write("s/a.png", picture_of(0xFF8000)),
+                              scratch.write("s/b.png", picture_of(0x0040C0, 2000))};
+    VirtualScreen screen;
+    screen.press("x");
+    REQUIRE(Process({"setxkbmap", "de"}, screen.environment()).wait().status == 0);
+    Process session(pilot(study), screen.environment());
+    int step = 0;
+    const auto next_step = [&] {
+        step = await_step(study, step).step;
+        sleep_ms(1000);
+    };
+    next_step();
+    for (const char* key : {"j", "semicolon", "y", "x", "BackSpace", "Return"}) screen.press(key);
+    next_step();
+    screen.click(512 + 228, 384);
+    screen.click(512, 384 + 240);
+    next_step();
+    screen.press("space");
+    next_step();
+    CHECK(std::array{screen.pixel(252, 384), screen.pixel(552, 384)} == std::array{0xFF8000U, 0x0040C0U});
+    play_until([&] { return !session.running(); }, screen, study);
+    CHECK(query(study, "SELECT answer FROM form_attempts WHERE answer != '' ORDER BY step").columns[0].levels() ==
+          Names{"jöz", "8"});
+    for (const std::string& file : pictures) std::filesystem::remove(file);
+    CHECK(run_stakes({"replay", study, "--session", "1", "--trial", "1", "--png", scratch / "frames"},
+                     screen.environment())
+              .status == 0);
+    const Path first = std::ranges::min(std::set<Path>(std::filesystem::directory_iterator(scratch / "frames"), {}));
+    const Bitmap shown =
+        decode_pictures(std::array{StudyFile{"frame", "", std::make_shared<std::string>(contents(first))}}).at("frame");
+    CHECK(shown.pixels.at(288UL * shown.width + 189) == 0xFFFF8000U);
 }
 
 TEST_CASE("a game pad's buttons arrive as presses") {

@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 
+#include "app/lab/presets.hpp"
 #include "engine/store/disk_recorder.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
@@ -64,6 +65,25 @@ TEST_CASE("while dots run, the frame thread allocates nothing and does not wait 
     CHECK(play(setup_of(study, {}, 2), display, recorder).complete);
     CHECK(moving_frames > 100);
     CHECK(allocations > 0);
+}
+
+TEST_CASE("in a trial of cards, the frame thread allocates only as it records the choice") {
+    for (const char* preset : {"demo", "iowa", "reversal", "drifting", "pairs"}) {
+        const Study study = preset_study(lab(), preset);
+        FakeDisplay display;
+        long at_last_frame = 0;
+        int allocating = 0;
+        display.act = [&](const Attempt& attempt, int frame, const Scene&) {
+            allocating += attempt.type == "bandit" && frame > 0 && frame != 31 && allocations != at_last_frame ? 1 : 0;
+            if (attempt.type == "bandit" && frame == 30) display.press(button_key(1), display.now());
+            display.situation.closed = attempt.trial == 20;
+            at_last_frame = allocations;
+            return attempt.type == "bandit";
+        };
+        MemoryRecorder recorder;
+        CHECK(play(setup_of(study), display, recorder).trials == 19);
+        CHECK_MESSAGE(allocating == 0, preset);
+    }
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ void FakeDisplay::begin(const Step& /*step*/, const Attempt& attempt, int first_
 }
 
 void FakeDisplay::show(const Scene& scene) {
-    clock_ns_ += frame_ns * (1 + stalls(frame_));
+    clock_ns_ += period_ns * (1 + stalls(frame_));
     const int step_frame = frame_ - first_frame_;
     if (step_frame > 100'000) fail("step {} never ends", attempt_->step);
     if ((!act || !act(*attempt_, step_frame, scene)) && step_frame % 20 == 19) {
@@ -37,7 +37,7 @@ void FakeDisplay::show(const Scene& scene) {
 void FakeDisplay::read(Tick& tick) {
     tick.frame = frame_;
     tick.situation = situation;
-    for (; !flips_.empty() && flips_[0].time_ns + report_delay * frame_ns <= clock_ns_; flips_.erase(flips_.begin())) {
+    for (; !flips_.empty() && flips_[0].time_ns + report_delay * period_ns <= clock_ns_; flips_.erase(flips_.begin())) {
         tick.flips.push_back(flips_[0]);
         if (!flips_[0].shown()) tick.flips.back().time_ns = 0;
     }

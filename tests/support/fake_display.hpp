@@ -13,6 +13,7 @@ namespace stakes {
 // By default its participant turns each page, draws from the left deck, and never sells.
 class FakeDisplay : public Display {
 public:
+    Nanoseconds period_ns = frame_ns;
     int lag = 0;
     int report_delay = 0;  // further ticks before a flip is reported
     std::function<bool(int frame)> discards = [](int) { return false; };
@@ -24,7 +25,7 @@ public:
 
     int frame() const { return frame_; }
     // When the frame now being submitted will appear.
-    Nanoseconds flip_ns() const { return clock_ns_ + lag * frame_ns; }
+    Nanoseconds flip_ns() const { return clock_ns_ + lag * period_ns; }
     Nanoseconds now() const { return clock_ns_; }
     void press(Key key, Nanoseconds time_ns, Point at = {}) { presses_.push_back({key, time_ns, at}); }
 

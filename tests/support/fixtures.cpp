@@ -4,7 +4,7 @@
 
 #include "engine/session/forms.hpp"
 #include "engine/store/migration.hpp"
-#include "tests/support/fake_display.hpp"
+#include "tests/support/bandits.hpp"
 #include "tests/support/process.hpp"
 
 namespace stakes {
@@ -23,6 +23,32 @@ options = ["Never", "Once"]
 correct = 2
 )";
 
+const char* const questionnaire = R"([[questionnaire]]
+name = "mood"
+scale = ["No", "Yes"]
+item = [{ask = "Calm?", reversed = true}, {ask = "Effort?", kind = "slider"}, {ask = "Why?", kind = "text"}]
+)";
+
+// Every kind of deck, offer and wait, so that a change to any is noticed.
+const char* const rich_bandit = R"([[task]]
+type = "bandit"
+name = "rich"
+trials = 3
+games = 2
+dealt = "own"
+restart = true
+reward_min = -9
+practice_trials = 1
+sides = "shuffled"
+transfer = 1
+reveal_seconds = 0.2
+deck = [{means = [4], sd = 2, mean_sd = 1}, {cards = [9, 0], chances = [0.5, 0.5]}, {gains = [5], losses = [7, 0]}]
+offer = [{decks = ["A", "B", "C"], feedback = "complete"}, {decks = ["A", "C"], forced = "C"}]
+drift = {sd = 1, pull = 0.1}
+timing = {deadline_seconds = 0.5, miss_seconds = 0.2, wait_seconds = [0.1, 0.3], gap_seconds = [0, 0.2]}
+show.pictures = ["a.png", "b.png", "c.png"]
+)";
+
 // Both tasks, with practice and a motion check.
 std::string both_tasks() {
     const std::string practised = replace_all(quick_study, "practice_trials = 0", "practice_trials = 1");
@@ -30,11 +56,11 @@ std::string both_tasks() {
 }
 
 std::string design_for(const std::string& type) {
-    if (type == form_type().name) return forms + both_tasks() + quiz;
+    if (type == form_type().name) return forms + both_tasks() + quiz + questionnaire;
     const std::string tasks = both_tasks();
     const std::size_t from = tasks.find(fmt::format("[[task]]\ntype = \"{}\"", type));
     if (from == std::string::npos) fail("quick_study has no task of type {}", type);
-    return tasks.substr(from, tasks.find("[[task]]", from + 1) - from);
+    return tasks.substr(from, tasks.find("[[task]]", from + 1) - from) + (type == "bandit" ? rich_bandit : "");
 }
 
 // Uses keys and clicks, errs once in the quiz, loses some frames, and leaves one sale to be forced.
@@ -84,6 +110,8 @@ void record_if_missing(const Path& fixture, const std::string& design, void (*re
     if (std::filesystem::exists(fixture)) return;
     const Scratch scratch;
     const std::string study = scratch.study("s", design);
+    for (const auto& [name, colour] : {std::pair{"a", 0xFF0000}, {"b", 0x00FF00}, {"c", 0x0000FF}})
+        scratch.write(fmt::format("s/{}.png", name), picture_of(colour));
     record(study);
     Database(data_file(study), false).execute("VACUUM INTO ?", {fixture.string()});
 }
