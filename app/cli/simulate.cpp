@@ -14,9 +14,9 @@ struct Simulate : Command {
     }
 
     int run(const Lab& lab, const Work& work) override {
-        record_simulation(lab, folder, simulating, work);
+        const int sessions = record_simulation(lab, folder, simulating, work);
         tell(fmt::format("Recorded {}. Fit them with: stakes fit {} --kind simulated",
-                         counted(simulating.participants, "simulated session"), folder));
+                         counted(sessions, "simulated session"), folder));
         return 0;
     }
 };

@@ -21,7 +21,7 @@ struct AnswerRow {
     }
 };
 
-std::string score_name(const Scale& scale) { return "score_" + scale.name; }
+std::string score_name(const ItemSet& scale) { return "score_" + scale.name; }
 
 }  // namespace
 
@@ -58,7 +58,7 @@ Answers load_answers(Store& store, const Selection& selection) {
 Names score_names(const Study& study) {
     Names names;
     for (const Questionnaire& questionnaire : study.questionnaires) {
-        for (const Scale& scale : questionnaire.scales()) names.push_back(score_name(scale));
+        for (const ItemSet& scale : questionnaire.scales()) names.push_back(score_name(scale));
     }
     return names;
 }
@@ -73,7 +73,7 @@ Sample scores_of(std::span<const Answered> answered, const Names& names) {
     Sample scores(names.size(), missing);
     for (const Answered& each : answered) {
         const Sample items = each.item_scores();
-        for (const Scale& scale : each.questionnaire->scales())
+        for (const ItemSet& scale : each.questionnaire->scales())
             scores.at(index_of(names, score_name(scale))) = each.questionnaire->score_on(scale, items);
     }
     return scores;

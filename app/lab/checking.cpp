@@ -111,7 +111,7 @@ std::string plan_text(const Study& study) {
     }
     for (const Questionnaire& each : study.questionnaires) {
         Names scores;
-        for (const Scale& scale : each.scales()) {
+        for (const ItemSet& scale : each.scales()) {
             const auto reversed =
                 std::ranges::count_if(scale.items, [&](std::size_t item) { return each.items[item].reversed; });
             scores.push_back(

@@ -150,6 +150,28 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
     return cohort;
 }
 
+namespace {
+
+// Those that a design lists, and that could not be fitted to what it gives.
+Names unfit_usual_models(const Lab& lab, const Study& one_task, const std::shared_ptr<const Catalogue>& catalogue,
+                         const Work& work) {
+    const PlannedTask task{one_task, &lab.experiment(one_task.tasks[0].type), catalogue};
+    const Names usual = usual_models(one_task, 0);
+    Names mistakes;
+    for (const ModelInfo& model : usual.empty() ? Models() : definitions(task, usual)) {
+        try {
+            if (model.columns.empty())
+                simulate_cohort(lab, task, model.name, {.participants = 1}, names_of(one_task.conditions), true, work);
+        } catch (const CannotPlay& error) {
+            mistakes.push_back(
+                fmt::format("study.toml lists a model under fit.models that does not suit it. {}.", error.what()));
+        }
+    }
+    return mistakes;
+}
+
+}  // namespace
+
 Names mistakes_in_models(const Lab& lab, const Study& study, const Path& folder, const Work& work) {
     const auto catalogue = std::make_shared<const Catalogue>(lab, folder);
     Names mistakes = catalogue->problems();
@@ -157,6 +179,7 @@ Names mistakes_in_models(const Lab& lab, const Study& study, const Path& folder,
         const Experiment& experiment = lab.experiment(study.tasks[index].type);
         if (experiment.fitting) add_missing(mistakes, catalogue->unknown_among(experiment, usual_models(study, index)));
         if (index > 0 && study.tasks[index].family == study.tasks[index - 1].family) continue;
+        add_missing(mistakes, unfit_usual_models(lab, cut_to_task(study, study.tasks[index].family), catalogue, work));
         Models own = catalogue->of(experiment);
         std::erase_if(own, [](const ModelInfo& model) { return model.built_in; });
         if (own.empty()) continue;

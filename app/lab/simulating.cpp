@@ -126,7 +126,7 @@ Population::Member Population::play(int number, const Assignment& assignment, co
     return member;
 }
 
-void record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work) {
+int record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work) {
     const Study study = lab.load_whole(folder);
     const FileLock lock = lock_study(folder);
     // The usual models count as named, so that a mistake in the study's own version of one is refused.
@@ -182,6 +182,7 @@ void record_simulation(const Lab& lab, const Path& folder, const SimulationOptio
             if (work.report) work.report("Simulating", chunk.end, options.participants);
         }
     });
+    return options.participants * study.visits;
 }
 
 }  // namespace stakes

@@ -52,6 +52,7 @@ private:
 };
 
 // Stores simulated sessions in the study, balanced over its conditions.
-void record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work);
+// Returns how many.
+int record_simulation(const Lab& lab, const Path& folder, const SimulationOptions& options, const Work& work);
 
 }  // namespace stakes

@@ -29,6 +29,14 @@ Comparison::Comparison(const Dataset& data) : Comparison(data.condition_labels()
         whose_[person.condition].push_back(entry->second);
     }
     paired_ = 2 * in_several.size() > numbers.size();
+    std::map<std::size_t, std::size_t> conditions_of;  // by individual: how many
+    std::size_t played = 0;
+    for (const std::vector<std::size_t>& own : whose_) {
+        for (const std::size_t individual : std::set(own.begin(), own.end())) ++conditions_of[individual];
+        played += own.empty() ? 0 : 1;
+    }
+    is_mixed_ =
+        paired_ && std::ranges::none_of(conditions_of, [&](const auto& entry) { return entry.second == played; });
 }
 
 // Visits to one condition are averaged. Between groups, someone who was in several counts in their first.
@@ -66,12 +74,17 @@ std::string Comparison::add(const std::string& measure, std::span<const Sample> 
     std::string sentence =
         fmt::format("{}{}: {}.", measure, any_interval ? " (mean and 95% interval)" : "", join(parts));
     const Anova test = paired_ ? repeated_anova(samples) : anova(samples);
-    if (std::isnan(test.p)) return sentence;
-    anovas_.add({measure, test.f, test.between, test.within, test.p, test.eta_squared, test.eta_lower, test.eta_upper});
-    sentence +=
-        fmt::format(" The {} {}, F({}, {}) = {:.2f}, {}, {}η² = {:.2f}.", subject_,
-                    test.p < 0.05 ? "differ" : "do not differ reliably", plain(test.between, 2), plain(test.within, 2),
-                    test.f, p_text(test.p), paired_ ? "within participants, partial " : "", test.eta_squared);
+    if (std::isnan(test.p) && !is_mixed_) return sentence;
+    if (is_mixed_) {
+        sentence += " Only some of the conditions share participants, so they are compared two at a time.";
+    } else {
+        anovas_.add(
+            {measure, test.f, test.between, test.within, test.p, test.eta_squared, test.eta_lower, test.eta_upper});
+        sentence += fmt::format(" The {} {}, F({}, {}) = {:.2f}, {}, {}η² = {:.2f}.", subject_,
+                                test.p < 0.05 ? "differ" : "do not differ reliably", plain(test.between, 2),
+                                plain(test.within, 2), test.f, p_text(test.p),
+                                paired_ ? "within participants, partial " : "", test.eta_squared);
+    }
     Names reliable;
     const double widest = limits.most - limits.least;
     for (const Contrast& pair : pairwise(samples, paired_)) {
@@ -84,6 +97,8 @@ std::string Comparison::add(const std::string& measure, std::span<const Sample> 
             reliable.push_back(fmt::format("{} is {} {} ({})", first, pair.difference > 0 ? "above" : "below", second,
                                            p_text(pair.p_holm)));
     }
+    if (is_mixed_ && (reliable.empty() || reliable.size() > 6))
+        return fmt::format("{} After correction, {} differ.", sentence, counted(reliable.size(), "pair"));
     return reliable.empty() || reliable.size() > 6
                ? sentence
                : fmt::format("{} After correction, {}.", sentence, join(reliable, "; "));
@@ -102,7 +117,12 @@ void Comparison::finish(Section& section, const std::string& name, const std::st
     offer("_pairwise",
           subject + fmt::format(": {} tests with Holm's correction within each measure, and Hedges' g{}. The 95% "
                                 "intervals are uncorrected.",
-                                paired_ ? "paired t" : "Welch's", paired_ ? " of the differences" : ""),
+                                is_mixed_ ? "paired t tests where conditions share participants, and otherwise Welch's"
+                                : paired_ ? "paired t"
+                                          : "Welch's",
+                                is_mixed_ ? " (of the differences, where paired)"
+                                : paired_ ? " of the differences"
+                                          : ""),
           pairs_);
 }
 

@@ -28,6 +28,7 @@ private:
     std::vector<std::vector<std::size_t>> whose_;  // by condition, for each value; empty if nobody recurs
     std::vector<int> first_conditions_;            // by individual
     bool paired_ = false;
+    bool is_mixed_ = false;  // most are in several conditions, but nobody is in all
     Table means_;
     Table anovas_;
     Table pairs_;

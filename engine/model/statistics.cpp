@@ -186,12 +186,21 @@ Anova repeated_anova(std::span<const Sample> groups) {
     return f_test(effect, error, degrees, degrees * static_cast<double>(columns[0].size() - 1), true);
 }
 
+namespace {
+
+bool share_anyone(const Sample& first, const Sample& second) {
+    return !std::ranges::equal(first, second, [](double one, double other) { return std::isnan(one + other); });
+}
+
+}  // namespace
+
 std::vector<Contrast> pairwise(std::span<const Sample> groups, bool paired) {
     std::vector<Contrast> contrasts;
     for (std::size_t first = 0; first < groups.size(); ++first) {
         for (std::size_t second = first + 1; second < groups.size(); ++second) {
-            Contrast contrast = paired ? paired_t(groups[first], groups[second])
-                                       : welch(moments(groups[first]), moments(groups[second]));
+            Contrast contrast = paired && share_anyone(groups[first], groups[second])
+                                    ? paired_t(groups[first], groups[second])
+                                    : welch(moments(groups[first]), moments(groups[second]));
             contrast.first = first;
             contrast.second = second;
             if (!std::isnan(contrast.p)) contrasts.push_back(contrast);

@@ -80,7 +80,7 @@ struct Contrast {
     double g_upper = missing;
 };
 
-// Every pair of groups that can be tested, corrected by Holm's method.
+// Every pair of groups that can be tested, corrected by Holm's method. Groups that share nobody are never paired.
 std::vector<Contrast> pairwise(std::span<const Sample> groups, bool paired = false);
 
 }  // namespace stakes

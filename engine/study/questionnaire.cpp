@@ -56,21 +56,21 @@ double Questionnaire::score_of(const Item& item, int place) const {
     return value_of(item, item.reversed ? answers_to(item) - 1 - place : place);
 }
 
-std::vector<Scale> Questionnaire::scales() const {
-    std::vector<Scale> all{{name}};
+std::vector<ItemSet> Questionnaire::scales() const {
+    std::vector<ItemSet> all{{name}};
     for (std::size_t at = 0; at < items.size(); ++at) {
         if (!items[at].is_scored()) continue;
         all[0].items.push_back(at);
         if (items[at].subscale.empty()) continue;
         const std::string own = name + '_' + items[at].subscale;
-        const auto known = std::ranges::find(all, fold(own), [](const Scale& each) { return fold(each.name); });
-        (known == all.end() ? all.emplace_back(Scale{own}) : *known).items.push_back(at);
+        const auto known = std::ranges::find(all, fold(own), [](const ItemSet& each) { return fold(each.name); });
+        (known == all.end() ? all.emplace_back(ItemSet{own}) : *known).items.push_back(at);
     }
     if (all[0].items.empty()) all.clear();
     return all;
 }
 
-double Questionnaire::score_on(const Scale& of, std::span<const double> item_scores) const {
+double Questionnaire::score_on(const ItemSet& of, std::span<const double> item_scores) const {
     double sum = 0;
     int answered = 0;
     for (const std::size_t item : of.items) {

@@ -32,7 +32,7 @@ struct Item {
 constexpr auto spellings(Item::Kind /*kind*/) { return std::array{"scale", "slider", "text"}; }
 
 // The items that make one score: all that are scored, or those of a subscale.
-struct Scale {
+struct ItemSet {
     std::string name;
     std::vector<std::size_t> items;
 };
@@ -59,9 +59,9 @@ struct Questionnaire {
     // What the answer at that place counts for, before and after any reversal.
     double value_of(const Item& item, int place) const;
     double score_of(const Item& item, int place) const;
-    std::vector<Scale> scales() const;
+    std::vector<ItemSet> scales() const;
     // From a score for each item, NaN where it was skipped.
-    double score_on(const Scale& of, std::span<const double> item_scores) const;
+    double score_on(const ItemSet& of, std::span<const double> item_scores) const;
 
     void describe(SettingVisitor& visitor);
     void describe_item(SettingVisitor& visitor, std::size_t index);

@@ -110,7 +110,7 @@ int Dealer::index_in(int source) const {
 
 double Dealer::mean_at(int deck, int shift) const {
     const int source = source_of(deck, shift);
-    return schedule_.means(source)[index_in(source)];
+    return schedule_.expected(source)[index_in(source)];
 }
 
 int Dealer::shift_if(int chosen) const {
@@ -178,6 +178,11 @@ void Dealer::take(int deck) {
     if (++turn_.trial < turn_.trials && !ends_early) return lay_out();
     if (!turn_.transfer && turn_.game + 1 < design_->games) {
         schedule_ = Schedule(*design_, seed_, ++turn_.game);
+        // Or the better deck's side, or its suit, would carry over.
+        std::vector<int> places(order_.size());
+        std::iota(places.begin(), places.end(), 0);
+        if (design_->sides != "fixed") Random(seed_, "places", turn_.game).shuffle(places);
+        for (int& deck : order_) deck = places[deck];
         return open_game();
     }
     done_ = turn_.transfer || design_->transfer == 0;

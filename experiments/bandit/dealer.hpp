@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "experiments/bandit/schedule.hpp"
 
 namespace stakes::bandit {
@@ -31,20 +33,23 @@ class Dealer {
 public:
     static constexpr int miss = -1;
 
-    // `order` has the decks as they lie from the left; empty is as listed.
+    // `order` has the decks as they lie from the left in the first game; empty is as listed.
     Dealer(const Design& design, std::uint64_t seed, std::vector<int> order = {});
 
     bool done() const { return done_; }
     const Turn& turn() const { return turn_; }
     const Offering& offering() const { return offerings_[turn_.offer]; }
-    const Schedule& schedule() const { return schedule_; }
+    // In this game, if all the decks lay side by side.
+    int usual_place(int deck) const { return static_cast<int>(std::ranges::find(order_, deck) - order_.begin()); }
+    const GameKind* game_kind() const { return schedule_.kind(); }
     int played() const { return played_; }
     const Tally& earned() const { return earned_; }
     const Tally& seen() const { return seen_; }  // without the cards that were withheld
 
     // What each deck on offer holds, if that one is drawn from.
     CardsOnOffer cards_if(int chosen) const;
-    double mean_if(int deck) const { return mean_at(deck, shift_if(deck)); }
+    double mean_if(int deck) const { return mean_if(deck, deck); }
+    double mean_if(int deck, int chosen) const { return mean_at(deck, chosen == miss ? shift_ : shift_if(chosen)); }
     // Whether no deck on offer has a higher expected value. Where a design rewards planning, whether the best expected
     // total stays within reach.
     bool is_optimal(int deck);

@@ -15,6 +15,8 @@ void check_lists(SettingVisitor& visitor, const Deck& deck) {
     if (lists && !deck.means.empty())
         visitor.object(deck.cards.empty() ? "gains" : "cards",
                        "and means are both given. Keep one, and make the other [].");
+    if (!lists && deck.means.empty() && !deck.losses.empty())
+        visitor.object("losses", "needs gains too. For none, write gains = [0].");
     if (!lists && deck.means.empty())
         visitor.object("means", fmt::format("is missing: deck {} needs means, cards, or gains and losses", deck.name));
     if (deck.gains.size() > 1 && deck.losses.size() > 1 && deck.gains.size() != deck.losses.size())
@@ -28,10 +30,19 @@ void check_lists(SettingVisitor& visitor, const Deck& deck) {
 }
 
 void check_chances(SettingVisitor& visitor, const Deck& deck) {
-    if (deck.chances.size() != deck.listed().size())
-        visitor.object("chances", fmt::format("needs one chance for each of the {} cards", deck.listed().size()));
-    if (std::abs(total_of(deck.chances) - 1) > 1e-6)
-        visitor.object("chances", fmt::format("sum to {}, and not to 1", plain(total_of(deck.chances))));
+    if (deck.chances.size() != deck.listed().size() * deck.stretches())
+        return visitor.object("chances",
+                              fmt::format("needs one chance for each of the {} cards{}", deck.listed().size(),
+                                          deck.lengths.empty() ? ". For a set of them in each stretch, give lengths"
+                                                               : ", for each of the lengths in turn"));
+    for (std::size_t stretch = 0; stretch < deck.stretches(); ++stretch) {
+        if (const double sum = total_of(deck.chances_in(stretch)); std::abs(sum - 1) > 1e-6)
+            visitor.object("chances", fmt::format("sum to {}, and not to 1", plain(sum)));
+    }
+    for (const double length : deck.lengths) {
+        if (deck.exact_in > 0 && !is_whole(length / deck.exact_in))
+            visitor.object("lengths", "must be multiples of exact_in");
+    }
     for (const double chance : deck.chances) {
         if (!is_whole(chance * deck.exact_in))
             visitor.object("exact_in", fmt::format("is {}, and a share of {} of that is no whole number of cards",
@@ -59,16 +70,40 @@ std::vector<Card> Deck::listed() const {
 int Deck::size(int needed) const {
     if (kind() == Kind::listed)
         return static_cast<int>(std::max({cards.size(), gains.size(), gains.empty() ? 0 : losses.size()}));
-    return kind() == Kind::chance || lengths.empty() ? needed : static_cast<int>(total_of(lengths));
+    return lengths.empty() ? needed : static_cast<int>(total_of(lengths));
 }
 
 double Deck::steady_mean() const {
     if (!means.empty())
         return mean_sd == 0 && std::ranges::count(means, means[0]) == std::ssize(means) ? means[0] : missing;
-    const std::vector<Card> all = listed();
+    if (lengths.size() > (chances.empty() ? 0 : 1)) return missing;
+    if (!chances.empty()) return mean_by_chance(0);
+    Sample nets;
+    for (const Card& card : listed()) nets.push_back(card.net);
+    return mean(nets);
+}
+
+Deck Deck::with_mean(double mean) const {
+    Deck moved = *this;
+    if (kind() == Kind::normal) {
+        moved.means = {mean};
+    } else {
+        const std::vector<Card> two = listed();
+        const double first = (mean - two[1].net) / (two[0].net - two[1].net);
+        moved.chances = {first, 1 - first};
+    }
+    return moved;
+}
+
+std::span<const double> Deck::chances_in(std::size_t stretch) const {
+    const std::size_t count = chances.size() / stretches();
+    return std::span(chances).subspan(stretch * count, count);
+}
+
+double Deck::mean_by_chance(std::size_t stretch) const {
     double sum = 0;
-    for (std::size_t at = 0; at < all.size(); ++at) sum += all[at].net * (chances.empty() ? 1 : chances[at]);
-    return !lengths.empty() ? missing : chances.empty() ? sum / static_cast<double>(all.size()) : sum;
+    for (std::size_t at = 0; const Card& card : listed()) sum += card.net * chances_in(stretch)[at++];
+    return sum;
 }
 
 void Deck::describe(SettingVisitor& visitor) {
@@ -92,7 +127,10 @@ void Deck::describe(SettingVisitor& visitor) {
                    most_points},
                   &gains);
     visitor.field({"losses", "What each then takes away.", "points", 0, most_points}, &losses);
-    visitor.field({"chances", "Listed cards are drawn with these probabilities, and not in order.", "", 0, 1},
+    visitor.field({"chances",
+                   "Listed cards are drawn with these probabilities, and not in order. With lengths, list a set for "
+                   "each in turn.",
+                   "", 0, 1},
                   &chances);
     visitor.field({"exact_in", "Each run of this many cards holds exactly those shares. 0 draws each card alone.",
                    "cards", 0, 10'000},
@@ -107,8 +145,7 @@ void Deck::describe(SettingVisitor& visitor) {
     if (gains.empty()) visitor.idle({"losses"}, "without gains");
     if (!cards.empty()) visitor.idle({"gains"}, "beside cards");
     if (!gains.empty()) visitor.idle({"cards"}, "beside gains");
-    visitor.idle({kind() == Kind::chance ? "lengths" : "exact_in"},
-                 kind() == Kind::chance ? "with chances" : "without chances");
+    if (kind() != Kind::chance) visitor.idle({"exact_in"}, "without chances");
     if (kind() == Kind::chance && visitor.sound()) check_chances(visitor, *this);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 
 #include "engine/core/settings.hpp"
 
@@ -38,9 +39,15 @@ struct Deck {
     int size(int needed) const;
     // If its mean never changes, and otherwise NaN.
     double steady_mean() const;
-    bool can_drift() const {
-        return kind() == Kind::normal || (kind() == Kind::chance && chances.size() == 2 && exact_in == 0);
-    }
+    bool is_one_chance() const { return chances.size() == 2 && stretches() == 1; }
+    bool can_drift() const { return kind() == Kind::normal || (is_one_chance() && exact_in == 0); }
+    // For a deck of one mean with an sd, or of one chance.
+    Deck with_mean(double mean) const;
+
+    // A deck of chances has a set of them for each stretch.
+    std::size_t stretches() const { return std::max<std::size_t>(1, lengths.size()); }
+    std::span<const double> chances_in(std::size_t stretch) const;
+    double mean_by_chance(std::size_t stretch) const;
 
     void describe(SettingVisitor& visitor);
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/model/statistics.hpp"
 #include "experiments/bandit/design.hpp"
 
 namespace stakes::bandit {
@@ -86,13 +87,24 @@ int cards_needed(const Design& design, const Deck& deck) {
     return design.trials * (deck.kind() == Deck::Kind::listed ? design.games : 1);
 }
 
+// Or clipping would leave the cards far from the mean that the design states.
+void check_room(SettingVisitor& visitor, const Design& design, const Deck& deck) {
+    const double sd = std::hypot(deck.sd, deck.mean_sd);
+    for (const double mean : deck.sd > 0 ? deck.means : Numbers()) {
+        if (mean - sd < design.reward_min || mean + sd > design.reward_max)
+            visitor.object("means", fmt::format("has {}, within an SD of an end of the range {} to {}, which would "
+                                                "clip many cards. Widen reward_min and reward_max.",
+                                                mean, design.reward_min, design.reward_max));
+    }
+}
+
 void check_deck(SettingVisitor& visitor, const Design& design, const Deck& deck) {
     const char* list = !deck.means.empty() ? "means" : deck.gains.empty() ? "cards" : "losses";
     const int needed = cards_needed(design, deck);
     if (const int size = deck.size(needed); (size < needed && !design.restart) || size > 100'000) {
         visitor.object(
-            deck.means.empty() ? list : "lengths",
-            fmt::format("gives deck {} {} cards, but {}", deck.name, size,
+            deck.kind() == Deck::Kind::listed ? list : "lengths",
+            fmt::format("gives deck {} {}, but {}", deck.name, counted(size, "card"),
                         size < needed ? fmt::format("it needs {}, one for each trial, or restart = true", needed)
                                       : "the limit is 100,000"));
     }
@@ -105,6 +117,7 @@ void check_deck(SettingVisitor& visitor, const Design& design, const Deck& deck)
         visitor.object(list, fmt::format("{} {}, outside the range {} to {}. Change it, or reward_min and reward_max.",
                                          deck.gains.empty() ? "has" : "and gains leave", each, least, most));
     }
+    check_room(visitor, design, deck);
     for (std::size_t at = 0; deck.kind() == Deck::Kind::segments && at < deck.means.size(); ++at) {
         const double length = deck.lengths.empty() ? design.trials : deck.lengths[at];
         if (is_whole(deck.means[at] * length)) continue;
@@ -132,15 +145,21 @@ void check_game_kind(SettingVisitor& visitor, const Design& design, const GameKi
     if (!kind.forced.empty() && (design.on_offer > 0 || !design.offers.empty()))
         visitor.object("forced", "needs every deck on offer. With offers, force an offer's deck.");
     if (kind.means.empty()) return;
-    const auto has_one_mean = [](const Deck& deck) {
-        return deck.kind() == Deck::Kind::normal && deck.means.size() == 1;
-    };
-    if (kind.means.size() != design.decks.size() || !std::ranges::all_of(design.decks, has_one_mean))
-        visitor.object("means",
-                       fmt::format("needs a mean for each of the {} decks, each of which has one mean and an sd",
-                                   design.decks.size()));
-    if (std::ranges::min(kind.means) < design.reward_min || std::ranges::max(kind.means) > design.reward_max)
-        visitor.object("means", "must lie from reward_min to reward_max");
+    if (kind.means.size() != design.decks.size())
+        return visitor.object("means", fmt::format("needs a mean for each of the {} decks", design.decks.size()));
+    for (std::size_t at = 0; at < kind.means.size(); ++at) {
+        const Deck& deck = design.decks[at];
+        if (!deck.is_one_chance() && (deck.kind() != Deck::Kind::normal || deck.means.size() > 1))
+            return visitor.object(
+                "means", fmt::format("cannot move deck {}, which needs one mean and an sd, or two cards with chances",
+                                     deck.name));
+        const Deck moved = deck.with_mean(kind.means[at]);
+        check_room(visitor, design, moved);
+        if (deck.is_one_chance() &&
+            !(std::abs(moved.chances[0] - 0.5) <= 0.5 && is_whole(moved.chances[0] * deck.exact_in)))
+            visitor.object("means", fmt::format("has {}, which the two cards of deck {} cannot average", kind.means[at],
+                                                deck.name));
+    }
 }
 
 void check_offers(SettingVisitor& visitor, const Design& design) {
@@ -180,12 +199,15 @@ void check_course(SettingVisitor& visitor, const Design& design) {
     if (design.games * design.trials > most_trials) visitor.object("games", "times trials can be at most 10,000");
     if (!design.game_kinds.empty() && design.games % design.game_kinds.size() != 0)
         visitor.object("games", fmt::format("must be a multiple of the {} kinds of game", design.game_kinds.size()));
-    if (!reversal.after.empty() && reversal.after.back() >= design.trials)
+    double longest_game = design.game_kinds.empty() ? design.trials : 0;
+    for (const GameKind& kind : design.game_kinds)
+        longest_game = std::max(longest_game, kind.trials.value_or(design.trials));
+    if (!reversal.after.empty() && reversal.after.back() >= longest_game)
         visitor.object("reversal", fmt::format("after trial {} has no effect in a game of {}", reversal.after.back(),
-                                               design.trials));
-    if (!reversal.correct.empty() && reversal.correct.front() >= design.trials)
+                                               longest_game));
+    if (!reversal.correct.empty() && reversal.correct.front() >= longest_game)
         visitor.object("reversal", fmt::format("after {} correct choices has no effect in a game of {}",
-                                               reversal.correct.front(), design.trials));
+                                               reversal.correct.front(), longest_game));
     if (design.offers_subsets() && (reversal.first_choice_is_best || !reversal.correct.empty()))
         visitor.object("reversal", "can follow a person's choices only with every deck on offer. Use after.");
     if (reversal.stages > 0 && design.shift != 0)
@@ -211,6 +233,17 @@ void check_looks(SettingVisitor& visitor, const Design& design) {
         visitor.object("show", fmt::format("needs at least {} pictures, one for each deck", design.decks.size()));
     if (design.show.faces != Show().faces && (design.has_losses() || design.feedback == "none"))
         visitor.object("show", "has smileys, which need cards that are shown and have no losses of their own");
+    Limits nets{missing, missing};
+    for (const Deck& deck : design.decks) {
+        for (const Card& card :
+             deck.means.empty() ? deck.listed() : std::vector<Card>{{design.reward_min}, {design.reward_max}})
+            widen(nets, card.net);
+    }
+    if (const double middle = (design.reward_min + design.reward_max) / 2;
+        design.show.faces != Show().faces && (nets.least >= middle || nets.most <= middle))
+        visitor.object("show", fmt::format("has smileys, but no cards on both sides of {}, the middle of the range. "
+                                           "Set reward_min and reward_max to the cards.",
+                                           middle));
     if ((visitor.changes("bonus") || visitor.changes("words")) && design.bonus == 0 && design.words.promises_bonus())
         visitor.object(
             "bonus",
@@ -263,6 +296,10 @@ void Design::describe(SettingVisitor& visitor) {
     visitor.list({"game", "A kind of game. Games go through the kinds in rounds, each in random order.", "", 0, 1000},
                  game_kinds, [&](SettingVisitor& inner, std::size_t index) {
                      game_kinds[index].describe(inner);
+                     if (game_kinds[index].name.empty())
+                         game_kinds[index].name = "of-" + plain(game_kinds[index].trials.value_or(trials));
+                     if (!is_plain_name(game_kinds[index].name))
+                         inner.object("name", "must be 1 to 40 letters, digits, - or _");
                      if (inner.sound()) check_game_kind(inner, *this, game_kinds[index]);
                  });
     visitor.part(

@@ -51,8 +51,16 @@ std::string deck_text(const Design& design, const Deck& deck) {
         parts.push_back(fmt::format("{} ({})", plain(design.shown(deck.means[at])),
                                     deck.lengths.empty() ? design.trials : deck.lengths[at]));
     const std::vector<Card> listed = deck.listed();
-    for (std::size_t at = 0; at < deck.chances.size(); ++at)
-        parts.push_back(fmt::format("{} ({})", plain(design.shown(listed[at].net)), deck.chances[at]));
+    for (std::size_t stretch = 0; !deck.chances.empty() && stretch < deck.stretches(); ++stretch) {
+        Names cards;
+        for (const double chance : deck.chances_in(stretch))
+            cards.push_back(fmt::format("{} ({})", plain(design.shown(listed[cards.size()].net)), chance));
+        parts.push_back(join(cards) +
+                        (deck.lengths.empty() ? "" : fmt::format(" for {} cards", deck.lengths[stretch])));
+    }
+    if (!design.game_kinds.empty() && std::ranges::none_of(design.game_kinds, &Numbers::empty, &GameKind::means))
+        return deck.sd > 0 ? "normal cards about each game's mean, with an SD of " + plain(deck.sd * design.scale)
+                           : "two cards, whose chances give each game's mean";
     const double mean = deck.steady_mean();
     const std::string expected = std::isnan(mean) ? "" : ", with an expected value of " + plain(design.shown(mean), 3);
     switch (deck.kind()) {
@@ -66,7 +74,7 @@ std::string deck_text(const Design& design, const Deck& deck) {
             return counted(listed.size(), "listed card") + (deck.gains.empty() ? "" : " of a gain and a loss") +
                    expected;
         default:
-            return "cards (chance) " + join(parts) +
+            return "cards (chance) " + join(parts, ", then ") +
                    (deck.exact_in == 0 ? "" : fmt::format(", exactly so in every {}", deck.exact_in)) + expected;
     }
 }
@@ -98,10 +106,17 @@ void add_offer_lines(Names& lines, const Design& design) {
 
 void add_change_lines(Names& lines, const Design& design) {
     const Reversal& reversal = design.reversal;
-    if (!design.game_kinds.empty())
-        lines.push_back(fmt::format("{} of game{}, with {} in all", counted(design.game_kinds.size(), "kind"),
-                                    design.has_forced_draws() ? " and forced draws" : "",
-                                    counted(design.planned_cards(), "draw")));
+    constexpr std::size_t most_listed = 12;
+    for (const GameKind& kind : std::span(design.game_kinds).first(std::min(most_listed, design.game_kinds.size()))) {
+        Names means;
+        for (const double mean : kind.means) means.push_back(plain(design.shown(mean)));
+        lines.push_back(
+            fmt::format("game {}: {} draws{}{}", kind.name, kind.trials.value_or(design.trials),
+                        kind.forced.empty() ? "" : ", of which the first are forced (" + join(kind.forced) + ")",
+                        means.empty() ? "" : ", with the means " + join(means)));
+    }
+    if (design.game_kinds.size() > most_listed)
+        lines.push_back(fmt::format("and {} more kinds of game", design.game_kinds.size() - most_listed));
     if (design.drift.sd > 0)
         lines.push_back(fmt::format(
             "after each card, a mean goes {} of the way back to its deck's, and takes a normal step with an SD of {}",
@@ -144,7 +159,10 @@ Names description_of(const Design& design, const Reach& reach) {
         design.start_total == 0 ? "" : "a total that starts at " + plain(design.shown(design.start_total, 0)) + "; ",
         design.bonus == 0 ? ""
                           : "bonus at " + plain(design.shown(design.criterion, design.planned_cards())) + ", where ",
-        best, by_means == best ? "" : " on the cards dealt, and " + by_means + " on their means")};
+        best,
+        by_means == best || !design.reversal.misleading.empty()
+            ? ""
+            : " on the cards dealt, and " + by_means + " on their means")};
     for (const Deck& deck : design.decks)
         lines.push_back(fmt::format("deck {}: {}", deck.name, deck_text(design, deck)));
     add_change_lines(lines, design);
@@ -180,7 +198,10 @@ Reach reach_of(const Design& design, std::uint64_t seed) {
     play_greedily(
         worst, [&](int deck) { return -worst.cards_if(deck).at(deck).net; }, may_miss);
     const double by_means = play_greedily(expected, [&](int deck) { return expected.mean_if(deck); });
-    return {best.earned(), worst.earned(), design.start_total + by_means, expected.played()};
+    // Someone who peeks at misleading cards would shun every correct choice, and never pass a stage.
+    return {std::max(best.earned(), expected.earned(),
+                     [](const Tally& one, const Tally& other) { return one.total < other.total; }),
+            worst.earned(), design.start_total + by_means, expected.played()};
 }
 
 double money_for(const Design& design, const Tally& earned, bool finished) {

@@ -24,10 +24,15 @@ void Offer::describe(SettingVisitor& visitor) {
 }
 
 void GameKind::describe(SettingVisitor& visitor) {
+    visitor.field(
+        {"name", "Names it in the data. Kinds of one name are analysed together. Empty gives its length, as in of-10."},
+        &name);
     visitor.field({"trials", "Its length with the forced draws, if less than the task's trials.", "", 1, 10'000},
                   &trials);
     visitor.field({"forced", "The decks that its first draws must be from, in random order."}, &forced);
-    visitor.field({"means", "A mean for each deck, in place of its own.", "points", -most_points, most_points}, &means);
+    visitor.field({"means", "A mean for each deck, in place of its own. In a deck of two cards it sets their chances.",
+                   "points", -most_points, most_points},
+                  &means);
     if (trials && !is_whole(*trials)) visitor.object("trials", "must be a whole number");
 }
 

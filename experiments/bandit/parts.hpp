@@ -19,6 +19,7 @@ struct Offer {
 };
 
 struct GameKind {
+    std::string name;
     std::optional<double> trials;
     Names forced;
     Numbers means;

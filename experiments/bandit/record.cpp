@@ -8,6 +8,9 @@ constexpr std::array<std::string_view, most_played_decks> option_columns{
 constexpr std::array<std::string_view, most_played_decks> outcome_columns{
     "outcome_1", "outcome_2", "outcome_3", "outcome_4", "outcome_5", "outcome_6", "outcome_7", "outcome_8"};
 
+constexpr std::array<std::string_view, most_played_decks> expected_columns{
+    "expected_1", "expected_2", "expected_3", "expected_4", "expected_5", "expected_6", "expected_7", "expected_8"};
+
 }  // namespace
 
 void Record::describe(RecordVisitor& visitor) {
@@ -33,6 +36,7 @@ void Record::describe(RecordVisitor& visitor) {
     visitor.column({"game", "From 1. Learning starts again in each"}, game);
     visitor.column({"game_trial", "Counts the trials of that game from 1, and then those of the transfer phase"},
                    game_trial);
+    visitor.column({"game_kind", "The name of its kind of game"}, game_kind);
     visitor.column({"stage", "From 1 in each game, and one more after each reversal"}, stage);
     visitor.column({"transfer", "1 in the transfer phase"}, transfer);
     visitor.column({"offer", "Names the decks on offer"}, offer);
@@ -45,6 +49,11 @@ void Record::describe(RecordVisitor& visitor) {
         visitor.column({option_columns.at(at), "The deck at this place on the screen"}, options.at(at));
     for (std::size_t at = 0; at < outcomes.size(); ++at)
         visitor.column({outcome_columns.at(at), "The card at this place, if it was shown", "points"}, outcomes.at(at));
+    for (std::size_t at = 0; at < expected.size(); ++at)
+        visitor.column({expected_columns.at(at),
+                        "The expected value of this deck of the design's list, which participants are not told",
+                        "points", Use::archive},
+                       expected.at(at));
     ending.describe(visitor);
 }
 
@@ -61,6 +70,8 @@ void Ending::describe(RecordVisitor& visitor) {
 
 Uses::Uses(const Design& design)
     : games(design.games > 1 || design.transfer > 0),
+      kinds(!design.game_kinds.empty()),
+      expected(kinds || design.has(Deck::Kind::normal) || design.drift.sd > 0 || design.reversal.happens()),
       stages(design.reversal.happens()),
       transfer(design.transfer > 0),
       offers(design.on_offer > 0 || !design.offers.empty() || transfer),
@@ -76,11 +87,12 @@ bool Design::fills(std::string_view column) const {
     for (int place = 0; place < most_played_decks; ++place) {
         if (column == option_columns.at(place)) return uses.options && place < places();
         if (column == outcome_columns.at(place)) return uses.outcomes && place < places();
+        if (column == expected_columns.at(place)) return uses.expected && place < deck_count();
     }
     const std::map<std::string_view, bool> occasional{
-        {"game", uses.games},   {"game_trial", uses.games}, {"stage", uses.stages},  {"transfer", uses.transfer},
-        {"offer", uses.offers}, {"forced", uses.forced},    {"missed", uses.misses}, {"gain", uses.losses},
-        {"loss", uses.losses},  {"loss_ns", uses.losses},   {"symbol", uses.symbols}};
+        {"game", uses.games},        {"game_trial", uses.games}, {"game_kind", uses.kinds}, {"stage", uses.stages},
+        {"transfer", uses.transfer}, {"offer", uses.offers},     {"forced", uses.forced},   {"missed", uses.misses},
+        {"gain", uses.losses},       {"loss", uses.losses},      {"loss_ns", uses.losses},  {"symbol", uses.symbols}};
     return !occasional.contains(column) || occasional.at(column);
 }
 

@@ -35,6 +35,7 @@ struct Record {
     std::optional<Nanoseconds> press_ns;
     std::optional<int> game;
     std::optional<int> game_trial;
+    std::optional<std::string> game_kind;
     std::optional<int> stage;
     std::optional<bool> transfer;
     std::optional<std::string> offer;
@@ -45,6 +46,7 @@ struct Record {
     std::optional<std::string> symbol;
     std::array<std::optional<std::string>, most_played_decks> options;
     std::array<std::optional<double>, most_played_decks> outcomes;
+    std::array<std::optional<double>, most_played_decks> expected;
     Ending ending;
 
     void describe(RecordVisitor& visitor);
@@ -54,7 +56,7 @@ struct Record {
 struct Uses {
     explicit Uses(const Design& design);
 
-    bool games, stages, transfer, offers, forced, misses, losses, symbols, options, outcomes;
+    bool games, kinds, expected, stages, transfer, offers, forced, misses, losses, symbols, options, outcomes;
 };
 
 }  // namespace stakes::bandit

@@ -1,6 +1,7 @@
 #include "experiments/bandit/schedule.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "engine/core/random.hpp"
 
@@ -71,6 +72,19 @@ Pile normal_pile(const Design& design, const Deck& deck, Random& random) {
     return pile;
 }
 
+// Rounded, since libraries differ in the last bits, and a replay must record the same.
+double clipped_mean(const Design& design, double mean, double sd) {
+    const auto cut_off = [&](double room) {
+        const double z = room / sd;
+        return z > 7 ? 0
+                     : sd * (std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi) -
+                             z * std::erfc(z / std::numbers::sqrt2) / 2);
+    };
+    return std::round(1e3 * (mean + cut_off(mean - std::ceil(design.reward_min)) -
+                             cut_off(std::floor(design.reward_max) - mean))) /
+           1e3;
+}
+
 // It goes on from game to game. A card's expected value is the mean of its stretch of the list.
 Pile listed_pile(const Design& design, const Deck& deck, int game) {
     const std::vector<Card> listed = deck.listed();
@@ -93,23 +107,30 @@ Pile listed_pile(const Design& design, const Deck& deck, int game) {
     return pile;
 }
 
+// One card, or a run of them in exact shares.
+std::vector<Card> drawn_by_chance(const std::vector<Card>& listed, std::span<const double> chances, int exact_in,
+                                  Random& random) {
+    std::vector<Card> run;
+    for (std::size_t at = 0; at < listed.size(); ++at)
+        run.insert(run.end(), std::lround(chances[at] * exact_in), listed[at]);
+    random.shuffle(run);
+    if (exact_in > 0) return run;
+    std::size_t at = 0;
+    for (double left = random.uniform() - chances[0]; left > 0 && at + 1 < listed.size();) left -= chances[++at];
+    return {listed[at]};
+}
+
 Pile chance_pile(const Design& design, const Deck& deck, Random& random) {
     const std::vector<Card> listed = deck.listed();
     Pile pile;
-    while (std::ssize(pile.cards) < design.trials) {
-        std::vector<Card> run;
-        for (std::size_t at = 0; at < listed.size(); ++at)
-            run.insert(run.end(), std::lround(deck.chances[at] * deck.exact_in), listed[at]);
-        random.shuffle(run);
-        if (deck.exact_in == 0) {
-            std::size_t at = 0;
-            for (double left = random.uniform() - deck.chances[0]; left > 0 && at + 1 < listed.size();)
-                left -= deck.chances[++at];
-            run = {listed[at]};
-        }
-        pile.cards.insert(pile.cards.end(), run.begin(), run.end());
+    for (std::size_t stretch = 0; std::ssize(pile.cards) < design.trials; stretch = (stretch + 1) % deck.stretches()) {
+        const std::size_t end =
+            pile.cards.size() + static_cast<std::size_t>(deck.lengths.empty() ? design.trials : deck.lengths[stretch]);
+        while (pile.cards.size() < end)
+            std::ranges::copy(drawn_by_chance(listed, deck.chances_in(stretch), deck.exact_in, random),
+                              std::back_inserter(pile.cards));
+        pile.means.resize(pile.cards.size(), deck.mean_by_chance(stretch));
     }
-    pile.means.assign(pile.cards.size(), deck.steady_mean());
     return pile;
 }
 
@@ -147,10 +168,13 @@ Schedule::Schedule(const Design& design, std::uint64_t seed, int game) : trials_
     }
     for (int index = 0; index < design.deck_count(); ++index) {
         std::optional<Deck> moved;
-        if (kind_ != nullptr && !kind_->means.empty()) moved.emplace(design.decks[index]).means = {kind_->means[index]};
+        if (kind_ != nullptr && !kind_->means.empty()) moved = design.decks[index].with_mean(kind_->means[index]);
         const Deck& deck = moved ? *moved : design.decks[index];
         Pile pile = pile_of(design, deck, game, Random(seed, "cards", index, game));
         pile.means.resize(trials_);
+        expected_.emplace_back();
+        for (const double mean : deck.sd > 0 ? std::span(pile.means) : std::span<double>())
+            expected_.back().push_back(clipped_mean(design, mean, deck.sd));
         means_.push_back(std::move(pile.means));
         cards_.emplace_back();
         losses_.emplace_back();
@@ -161,8 +185,14 @@ Schedule::Schedule(const Design& design, std::uint64_t seed, int game) : trials_
     }
 }
 
+BestDraws Schedule::plans_by_expectation() const {
+    std::vector<Numbers> decks;
+    for (int deck = 0; deck < std::ssize(means_); ++deck) decks.push_back(expected(deck));
+    return BestDraws(decks);
+}
+
 bool Schedule::keeps_best(int deck, const Draws& draws) {
-    if (!best_draws_) best_draws_.emplace(means_);
+    if (!best_draws_) best_draws_ = plans_by_expectation();
     return best_draws_->keeps_best(deck, draws);
 }
 

@@ -16,22 +16,27 @@ public:
         return {cards_[deck][index], losses_[deck].empty() ? 0 : losses_[deck][index]};
     }
     const Numbers& cards(int deck) const { return cards_[deck]; }
-    const Numbers& means(int deck) const { return means_[deck]; }  // each card's expected value
+    const Numbers& means(int deck) const { return means_[deck]; }
+    // Each card's expected value. It differs from its mean where the range clips normal cards.
+    const Numbers& expected(int deck) const { return expected_[deck].empty() ? means_[deck] : expected_[deck]; }
 
     // The rest is for a design that rewards planning. Whether the best expected total stays within reach:
     bool keeps_best(int deck, const Draws& draws);
     // The most and the least that any sequence of draws earns.
     double best_total() const { return BestDraws(cards_).plan({}).total; }
     double worst_total() const;
-    double best_expected_total() const { return BestDraws(means_).plan({}).total; }
+    double best_expected_total() const { return plans_by_expectation().plan({}).total; }
 
 private:
+    BestDraws plans_by_expectation() const;
+
     const GameKind* kind_ = nullptr;
     int trials_;
     std::vector<Numbers> cards_;
     std::vector<Numbers> losses_;  // empty for a deck without
     std::vector<Numbers> means_;
-    std::optional<BestDraws> best_draws_;  // of the means, once it is needed
+    std::vector<Numbers> expected_;
+    std::optional<BestDraws> best_draws_;  // once it is needed
 };
 
 }  // namespace stakes::bandit

@@ -22,14 +22,16 @@ TableTop::TableTop(Design played, const TaskContext& context, const Apparatus& s
          ++number)
         symbols.push_back(Symbol::pattern(number));
     Random(context.session_seed, "symbols").shuffle(symbols);
-    if (!symbols.empty()) stride = design.deck_count();
-    // A suit goes with the deck's usual place, so counterbalancing the sides counterbalances the suits too.
-    for (int deck = 0; stride == 0 && deck < design.deck_count(); ++deck) {
-        const std::string& picture = design.decks[deck].picture;
-        symbols.push_back(picture.empty()
-                              ? Symbol::suit(static_cast<int>(std::ranges::find(order, deck) - order.begin()))
-                              : Symbol::picture(picture));
+    for (const Deck& deck : design.decks) {
+        if (!deck.picture.empty()) symbols.push_back(Symbol::picture(deck.picture));
     }
+    for (int place = 0; !uses.symbols && place < design.deck_count(); ++place) symbols.push_back(Symbol::suit(place));
+}
+
+// A suit goes with the deck's usual place, so counterbalancing the sides counterbalances the suits too.
+const Symbol& TableTop::symbol_of(int deck) const {
+    if (!uses.symbols) return symbols[dealer.usual_place(deck)];
+    return symbols[(dealer.turn().game * design.deck_count() + deck) % symbols.size()];
 }
 
 Design practice_for(const Design& design, std::uint64_t seed) {

@@ -14,7 +14,8 @@ struct TableTop {
     TableTop(const TableTop&) = delete;
     TableTop& operator=(const TableTop&) = delete;
 
-    const Symbol& symbol_of(int deck, int game) const { return symbols[(game * stride + deck) % symbols.size()]; }
+    // In the dealer's present game.
+    const Symbol& symbol_of(int deck) const;
 
     const Design design;
     const Apparatus* apparatus;
@@ -26,7 +27,6 @@ struct TableTop {
     std::vector<Key> keys;  // from the left
     Names key_labels;
     std::vector<Symbol> symbols;
-    int stride = 0;  // through them, from one game to the next
 };
 
 // As many decks as are ever on the screen, with cards that say nothing of the real ones.

@@ -41,6 +41,7 @@ Trial::Trial(TableTop& table, std::string_view in_phase)
     if (timing.deadline_seconds) deadline_ = frames(*timing.deadline_seconds);
     wait_ = std::max(half_turn_, jittered(timing.wait_seconds, "wait"));
     gap_ = jittered(timing.gap_seconds, "gap");
+    for (const int deck : turn_.decks) symbols_.at(deck) = &table.symbol_of(deck);
     totals_.fill(design_->shown(table.dealer.seen().total, table.dealer.seen().cards));
     if (table.apparatus->visible) write_texts();
 }
@@ -130,6 +131,9 @@ Record Trial::record_of_turn() const {
                   .reward_max = design_->shown(design_->reward_max)};
     if (window_.has_opened()) record.onset_ns = window_.onset_ns();
     if (uses.games) std::tie(record.game, record.game_trial) = std::pair(turn_.game + 1, turn_.trial + 1);
+    if (uses.kinds) record.game_kind = table_->dealer.game_kind()->name;
+    for (int deck = 0; uses.expected && deck < design_->deck_count(); ++deck)
+        record.expected.at(deck) = design_->shown(table_->dealer.mean_if(deck, chosen_));
     if (uses.stages) record.stage = turn_.stage + 1;
     if (uses.transfer) record.transfer = turn_.transfer;
     if (uses.offers) record.offer = table_->dealer.offering().name;
@@ -167,7 +171,7 @@ void Trial::choose(const Press& press, Attempt& attempt) {
     if (is_shown(chosen_)) record.reward = design_->shown(card.net);
     if (is_shown(chosen_) && table_->uses.losses) std::tie(record.gain, record.loss) = std::pair(gain, loss);
     if (phase == phase::main && turn_.forced < 0) record.optimal = dealer.is_optimal(chosen_);
-    if (table_->uses.symbols) record.symbol = table_->symbol_of(chosen_, turn_.game).name;
+    if (table_->uses.symbols) record.symbol = symbols_.at(chosen_)->name;
     record.rt_ms = to_ms(press.time_ns - window_.onset_ns());
     record.press_ns = press.time_ns;
     attempt.accept(press);

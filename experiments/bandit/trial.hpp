@@ -64,6 +64,7 @@ private:
     int decided_frame_ = never;  // by a choice or a miss
     int chosen_ = Dealer::miss;
     int face_frame_ = never;
+    std::array<const Symbol*, most_played_decks> symbols_{};
     CardsOnOffer cards_{};
     bool shows_loss_ = false;
     std::array<double, 3> totals_{};

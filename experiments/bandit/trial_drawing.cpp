@@ -64,7 +64,7 @@ void Trial::draw_decks(Scene& scene, float middle) const {
         Face face{texts_.faces.at(deck)};
         if (stage() == 2) face.loss = texts_.losses.at(deck);
         if (design_->show.faces == "smileys") face.mood = mood_of(*design_, cards_.at(deck));
-        draw_deck(scene, {position, count, middle, &table_->symbol_of(deck, turn_.game),
+        draw_deck(scene, {position, count, middle, symbols_.at(deck),
                           turn_.allows(deck) ? table_->key_labels[position] : std::string_view(),
                           is_shown(deck) ? turn() : 0, face, marks && deck == chosen_});
     }

@@ -1,4 +1,6 @@
 
+#include <regex>
+
 #include "engine/analysis/fit_table.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/process.hpp"
@@ -86,6 +88,25 @@ TEST_CASE("each header that is slow to compile is included by one library") {
         for (const auto& [header, home] : homes)
             CHECK_MESSAGE((!has(text, header) || (file.starts_with(home))), file, " includes ", header);
     }
+}
+
+// The linker would take one's functions for both, and say nothing.
+TEST_CASE("no two headers define a type of the same name") {
+    const std::regex definition(R"(^(?:struct|class) ([A-Z]\w*)\b[^;]*\{.*)");
+    std::map<std::pair<std::string, std::string>, std::string> homes;
+    for (const char* top : {"app", "engine", "stimuli", "experiments"}) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(STAKES_SOURCE) / top)) {
+            std::string space;
+            for (const std::string& line :
+                 entry.path().extension() == ".hpp" ? split(contents(entry), '\n') : Names()) {
+                if (line.starts_with("namespace ")) space = line;
+                if (std::smatch found; std::regex_match(line, found, definition))
+                    CHECK(homes.try_emplace({space, found[1]}, entry.path().string()).first->second ==
+                          entry.path().string());
+            }
+        }
+    }
+    CHECK(homes.size() > 200);
 }
 
 TEST_CASE("the settings page is what the program prints") {

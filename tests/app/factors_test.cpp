@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/analysis/comparison.hpp"
 #include "engine/study/writing.hpp"
 #include "tests/support/bandits.hpp"
 #include "tests/support/check.hpp"
@@ -160,6 +161,22 @@ TEST_CASE(
     CHECK(run_stakes({"sessions", study, "--session", "2", "--group", "patient"}).status == 0);
     CHECK(query(study, "SELECT count(*) FROM sessions WHERE participant = 'p1' AND \"group\" = 'patient'").row(0) ==
           Row{2});
+}
+
+TEST_CASE("in a mixed design, cells are compared within people where they share them, and otherwise between") {
+    Dataset data{.conditions = {{"a1"}, {"a2"}, {"b1"}, {"b2"}}};
+    for (int person = 0; person < 12; ++person)
+        data.people.push_back({std::to_string(person / 2), 1, 2 * (person / 6) + person % 2});
+    Comparison comparison(data);
+    CHECK_HAS(comparison.add("x", std::vector<Sample>{{1, 2, 6}, {2, 4, 9}, {5, 6, 7}, {5, 7, 6}}, {}),
+              "compared two at a time");
+    Section section;
+    comparison.finish(section, "x", "X");
+    const Table& pairs = section.tables.back().table;
+    REQUIRE(pairs.rows() == 6);
+    CHECK((pairs["df"].number(0) == 2 &&
+           pairs["t"].number(0) == doctest::Approx(-2 * std::sqrt(3))));  // differences of 1, 2 and 3
+    CHECK(pairs["t"].number(1) == doctest::Approx(-3 / std::sqrt(7.0 / 3 + 1.0 / 3)));
 }
 
 TEST_CASE(

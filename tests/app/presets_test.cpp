@@ -79,8 +79,8 @@ TEST_CASE(
         CHECK(query(study, "SELECT count(*), count(DISTINCT trial), max(trial) FROM bandit_trials").row(0) ==
               Row(3, each.trials));
         succeeds({"replay", study, "--session", "1", "--verify"});
-        CHECK_HAS(succeeds({"report", study, "--out", scratch / "r.html"}) + contents(scratch / "r.html"),
-                  each.measure);
+        succeeds({"report", study, "--out", scratch / "r.html"});
+        CHECK_HAS(contents(scratch / "r.html"), each.measure);
 
         succeeds({"simulate", study, "--participants", "3"});
         for (const char* kind : {"real", "simulated"}) {
@@ -106,7 +106,7 @@ TEST_CASE("a guesser's fit in each standard task reaches the independent maximum
         succeeds({"simulate", study, "--participants", "1", "--model", "guessing"});
         const Table fits = fits_of({study});
         CHECK(fits["trials"].text(0) == std::to_string(trials));
-        CHECK_NEAR(to_number(fits["log_likelihood"].text(0)).value_or(0), best + 0.02, 0.0201);
+        CHECK_NEAR(fits["log_likelihood"].number(0), best + 0.02, 0.0201);
     }
 }
 
@@ -177,6 +177,39 @@ TEST_CASE("the customary measures are those worked out by hand") {
     CHECK((value_of(pairs, "correct_high") == 1 && value_of(pairs, "correct_low") == 0));
 }
 
+TEST_CASE("check refuses a listed model that is unknown, or does not suit the design") {
+    const Scratch scratch;
+    const auto checked = [&](const std::string& model) {
+        return run_stakes(
+            {"check",
+             scratch.study("s", bandit_toml("deck = [{means = [3]}, {means = [5]}, {means = [7]}]\nfit.models = [\"" +
+                                            model + "\"]"))});
+    };
+    CHECK_HAS(checked("fictitious").err, "it needs two decks on offer");
+    CHECK_HAS(checked("ewe").err, "Did you mean ewa?");
+    CHECK(checked("ewa").status == 0);
+}
+
+TEST_CASE("the manual's examples of designs pass check, and can be simulated and fitted") {
+    int examples = 0;
+    for (const std::string page : {"bandits", "designs"}) {
+        const std::string text = contents(STAKES_SOURCE "/docs/" + page + ".md");
+        for (auto at = text.find("```toml\n"); at != std::string::npos;
+             at = text.find("```toml\n", at + 1), ++examples) {
+            const Scratch scratch;
+            const std::string example = text.substr(at + 8, text.find("```\n", at + 1) - at - 8);
+            CAPTURE(example);
+            const std::string study =
+                scratch.study("s", (page == "bandits" ? "[[task]]\ntype = \"bandit\"\n" : "") + example);
+            const std::string checked = succeeds({"check", study});
+ if (has(example, "misleading")) CHECK_FALSE(has(checked, "earns -"));
+            succeeds({"simulate", study, "--participants", "4"});
+            succeeds({"fit", study, "--model", "softmax"});
+        }
+    }
+    CHECK(examples >= 6);
+}
+
 TEST_CASE(
     "BIDS events have a row for the decks, the response and the feedback where a design spaces them, and can be "
     "fitted") {
@@ -199,8 +232,8 @@ TEST_CASE(
         {"decks", 0, 29.5}, {"response", 29.5, 0}, {"feedback", 151, 60}, {"decks", 271, 60}, {"miss", 332, 60}};
     for (std::size_t row = 0; const auto& [type, onset, frames] : wanted) {
         CHECK(events["trial_type"].text(row) == type);
-        CHECK_NEAR(to_number(events["onset"].text(row)).value_or(-1), onset / 60, 1e-5);
-        CHECK_NEAR(to_number(events["duration"].text(row++)).value_or(-1), frames / 60, 1e-5);
+        CHECK_NEAR(events["onset"].number(row), onset / 60, 1e-5);
+        CHECK_NEAR(events["duration"].number(row++), frames / 60, 1e-5);
     }
     CHECK_HAS(run_stakes({"fit", file}).err, "--where trial_type=decks");
     CHECK(fits_of({file, "--where", "trial_type=decks"})["log_likelihood"].text(0) ==
@@ -265,7 +298,8 @@ TEST_CASE(
         "trial = 1");
     succeeds({"replay", study, "--session", "1", "--verify"});
     succeeds({"export", study, "--format", "csv", "--out", scratch / "out"});
-    CHECK(parse_csv(contents(scratch / "out/bandit_trials.csv"))["optimal"].levels() == Names{"0"});
+    const Table trials = parse_csv(contents(scratch / "out/bandit_trials.csv"));
+    for (std::size_t row = 0; row < 4; ++row) CHECK(trials["optimal"].number(row) == 0);
 }
 
 TEST_CASE("resuming in the middle of learning, a day later, is asked about and flagged") {
@@ -293,7 +327,7 @@ TEST_CASE("resuming in the middle of learning, a day later, is asked about and f
     const Ended fitted = run_stakes({"fit", study, "--format", "csv", "--model", "softmax"});
     CHECK_HAS(fitted.err, "Resumed after a long gap: away (26 hours).");
     const Table fits = parse_csv(fitted.out);
-    CHECK_NEAR(to_number(fits["gap_hours"].text(0)).value_or(0), 26, 0.1);
+    CHECK_NEAR(fits["gap_hours"].number(0), 26, 0.1);
     CHECK((fits["gap_hours"].empty(1) && fits["gap_hours"].empty(2)));
     succeeds({"report", study, "--out", scratch / "r.html"});
     CHECK_HAS(contents(scratch / "r.html"), "a gap of 26 hours while learning");

@@ -67,11 +67,11 @@ TEST_CASE("a questionnaire is gone back through, resumed, scored, exported, and 
           "participant,session,score_mood,score_mood_worry\np1,1,6,5\np2,2,,3\n");
     const Table answers = parse_csv(contents(scratch / "out/questionnaire_answers.csv"));
     REQUIRE(answers.rows() == 12);
-    CHECK(answers.row(0) == Row{"1", "p1", "mood", "calm", "Seldom", {}, "1", "2"});
+    CHECK(answers.row(0) == Row{1.0, "p1", "mood", "calm", "Seldom", {}, 1.0, 2.0});
     CHECK(answers["value"].text(4) == "0.5");
     CHECK((answers["correct"].text(2) == "1" && answers["correct"].text(8) == "0"));
-    CHECK_FALSE(
-        has(contents(scratch / "out/questionnaire_answers.csv") + contents(scratch / "out/answers.csv"), "für"));
+    for (const auto& file : std::filesystem::directory_iterator(scratch / "out"))
+        CHECK_FALSE(has(contents(file), "für"));
     run_stakes({"export", study, "--format", "csv", "--private", "--out", scratch / "own"});
     CHECK_HAS(contents(scratch / "own/questionnaire_answers.csv"), "'=für 日本,");
     run_stakes({"export", study, "--format", "bids", "--out", scratch / "bids"});
@@ -81,11 +81,10 @@ TEST_CASE("a questionnaire is gone back through, resumed, scored, exported, and 
                                             "[parameters]\n[formulas]\nstart = \"\"\nlearn = \"\"\nchoose = "
                                             "\"softmax(data.score_mood_worry * (deck == 1))\"\n");
     const Table fits = parse_csv(run_stakes({"fit", study, "--format", "csv", "--model", model}).out);
-    CHECK(fits["score_mood_worry"].levels() == Names{"5", "3"});
+    CHECK((fits["score_mood_worry"].number(0) == 5 && fits["score_mood_worry"].number(1) == 3));
     const double from_a =
         query(study, "SELECT sum(choice = 'A') FROM bandit_trials WHERE session = 1").columns[0].number(0);
-    CHECK_NEAR(to_number(fits["log_likelihood"].text(0)).value_or(0), 5 * from_a - 20 * std::log(1 + std::exp(5)),
-               1e-9);
+    CHECK_NEAR(fits["log_likelihood"].number(0), 5 * from_a - 20 * std::log(1 + std::exp(5)), 1e-9);
     CHECK(parse_csv(run_stakes({"fit", scratch / "out/bandit_trials.csv", "--format", "csv", "--model", model})
                         .out)["log_likelihood"]
               .text(0) == fits["log_likelihood"].text(0));

@@ -203,6 +203,20 @@ TEST_CASE("shared cards are everyone's and own cards each person's, and every ga
     CHECK(symbols != seen("shared", 2, "symbol"));
 }
 
+TEST_CASE("a design that would not be what it says is refused") {
+    CHECK_REFUSED(bandit_design("deck = [{means = [10], sd = 8}, {means = [5], sd = 1}]"), "would clip many cards");
+    CHECK_REFUSED(
+        bandit_design(
+            "reward_min = 0\nshow.faces = \"smileys\"\nrestart = true\ndeck = [{cards = [1, 0]}, {cards = [0, 1]}]"),
+        "no cards on both sides of 5");
+    CHECK_REFUSED(bandit_design("deck = [{cards = [1, 2], chances = [0.5, 0.4]}, {means = [5]}]"), "sum to 0.9");
+    CHECK_REFUSED(bandit_design("schedule = \"draw\"\nfeedback = \"complete\""), "would show a deck's next card");
+    CHECK_REFUSED(bandit_design("timing = {deadline_seconds = 2, wait_seconds = [1, 3], trial_seconds = 5}"),
+                  "a trial can take 6");
+    CHECK_REFUSED(bandit_design("games = 2\nreversal.after = [10]\ngame = [{trials = 5}, {trials = 8}]"),
+                  "no effect in a game of 8");
+}
+
 TEST_CASE("a setting that has no effect is refused by name and line, unless it keeps its default") {
     const std::string listed = "trials = 2\ndeck = [{cards = [1, 2]}, {cards = [3, 4]}]\n";
     CHECK_REFUSED(bandit_design(listed + "spread = 3"), ":7: spread has no effect on listed cards");

@@ -61,12 +61,43 @@ TEST_CASE("cards come with their stated chances, independently of the other deck
     }));
 }
 
+TEST_CASE("chances change from stretch to stretch, and from one kind of game to another") {
+    const Design volatile_design = bandit_design(
+        "trials = 60\nreward_min = 0\nreward_max = 1\nrestart = true\n"
+        "deck = [{cards = [1, 0], chances = [0.75, 0.25, 0.2, 0.8], lengths = [20, 20], exact_in = 20}, {cards = [1, "
+        "0], chances = [0.5, 0.5]}]");
+    const Schedule schedule(volatile_design, 1);
+    for (const auto& [first, wins] : {std::pair{0, 15}, {20, 4}, {40, 15}}) {
+        CHECK(total_of(std::span(schedule.cards(0)).subspan(first, 20)) == wins);
+        CHECK(schedule.means(0)[first] == wins / 20.0);
+    }
+    const Design by_game = bandit_design(
+        "trials = 10\ngames = 2\nreward_min = 0\ndeck = [{cards = [0, 10], chances = [0.5, 0.5], exact_in = 10}, "
+        "{cards = [10, 0], chances = [0.5, 0.5], exact_in = 10}]\n"
+        "game = [{means = [9, 2]}, {means = [3, 6]}]");
+    std::set<std::pair<double, double>> totals;
+    for (const int game : {0, 1})
+        totals.emplace(total_of(Schedule(by_game, 1, game).cards(0)), total_of(Schedule(by_game, 1, game).cards(1)));
+    CHECK(totals == std::set<std::pair<double, double>>{{90, 20}, {30, 60}});
+}
+
+TEST_CASE("neither a side nor a suit gives the better deck away from one game to the next") {
+    const Design design = bandit_design("trials = 1\ngames = 1000\ndeck = [{means = [8]}, {means = [3]}]");
+    Sample on_left;
+    for (Dealer dealer(design, 1); !dealer.done(); dealer.take(0)) {
+        on_left.push_back(dealer.turn().decks[0] == 0 ? 1 : 0);
+        CHECK(dealer.usual_place(0) == 1 - on_left.back());
+    }
+    CHECK_NEAR(mean(on_left), 0.5, 0.06);
+    CHECK_NEAR(correlation(std::span(on_left).first(999), std::span(on_left).last(999)), 0, 0.11);
+}
+
 TEST_CASE("normal cards have their segment's mean and their SD, are whole, and stay in the range") {
     CHECK(rc::check([](std::uint64_t seed) {
         const double sd = *rc::gen::inRange(2, 12);
         Design design = bandit_design(
             "trials = 4000\nreward_min = -100\nreward_max = 100\ndeck = [{means = [-20, 30], lengths = [2000, 2000], "
-            "sd = 1}, {means = [95], sd = 9}]");
+            "sd = 1}, {means = [90], sd = 9}]");
         design.decks[0].sd = sd;
         const Schedule schedule(design, seed);
         const Summary late = summarise(std::span(schedule.cards(0)).last(2000));
@@ -74,6 +105,8 @@ TEST_CASE("normal cards have their segment's mean and their SD, are whole, and s
         RC_ASSERT(std::abs(late.mean - 30) < 4.5 * sd / std::sqrt(2000));
         RC_ASSERT(std::abs(late.sd - std::sqrt(sd * sd + 1.0 / 12)) < 4.5 * sd / std::sqrt(4000));
         RC_ASSERT(std::ranges::all_of(schedule.cards(1), is_whole) && std::ranges::max(schedule.cards(1)) == 100);
+        RC_ASSERT(std::abs(mean(schedule.cards(1)) - schedule.expected(1)[0]) < 4.5 * 9 / std::sqrt(4000));
+        RC_ASSERT(schedule.expected(1)[0] == 89.396);  // by numerical integration
     }));
 }
 

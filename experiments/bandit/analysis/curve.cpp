@@ -40,7 +40,7 @@ void add_curve(Section& section, const Dataset& data, const Curve& curve) {
     Figure figure{curve.name, curve.caption + " Means of participants, with 95% intervals.",
                   {},         several ? curve.series : data.conditions.size() > 1 ? data.condition_labels() : Names(),
                   1,          0.4};
-    Table table({"condition", "offer", curve.place, "n", "mean", "lower", "upper"});
+    Table table({"condition", "part", curve.place, "n", "mean", "lower", "upper"});
     for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
         if (data.anyone_in(condition) == nullptr) continue;
         if (several || figure.panels.empty())

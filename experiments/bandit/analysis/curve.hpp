@@ -15,7 +15,7 @@ struct Curve {
     Axis y;
     std::function<void(const Person&, const Add&)> gather;
     std::string place = "trial";  // the table's name for it
-    Names series;                 // of offers; each condition then has a panel
+    Names series;                 // such as offers; each condition then has a panel
     double rule = missing;
 };
 

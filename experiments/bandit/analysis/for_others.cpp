@@ -64,8 +64,13 @@ void complete_trials(Dataset& data) {
             return cells;
         });
     }
-    for (int place = 0; place < most_played_decks; ++place) {
-        rewrite(data, fmt::format("option_{}", place + 1), lacks("option_1"), [&](const Person& person) {
+    int places = 0;
+    for (const Person& person : data.trials.find("option_1") == nullptr ? std::span<const Person>() : data.people)
+        places = std::max(places, design_of(*person.design).places());
+    for (int place = 0; place < places; ++place) {
+        const std::string column = fmt::format("option_{}", place + 1);
+        if (data.trials.find(column) == nullptr) data.trials.put(Column(column, Sample(data.trials.rows(), missing)));
+        rewrite(data, column, lacks("option_1"), [&](const Person& person) {
             const Design& design = design_of(*person.design);
             return Row(person.count, place < design.deck_count() ? Value(design.decks[place].name) : Value());
         });

@@ -122,20 +122,38 @@ Names free_offers(std::span<const Design* const> designs) {
     return names;
 }
 
-// Calls `take(offer, its earlier trials in this game, optimal)` for each trial of those offers.
-void each_offer(const Dataset& data, const Person& person, const Names& offers, const Curve::Add& take) {
-    const Column& offer = data.trials["offer"];
+// None unless there are several to compare.
+Names game_kinds(std::span<const Design* const> designs) {
+    constexpr std::size_t most_compared = 8;
+    Names names;
+    for (const Design* design : designs) add_missing(names, names_of(design->game_kinds));
+    return names.size() > 1 && names.size() <= most_compared ? names : Names();
+}
+
+// Calls `take(part, its earlier trials in this game, optimal)` for each trial on which `column` has one of those parts.
+void each_trial_of(const Dataset& data, const Person& person, const char* column, const Names& parts,
+                   const Curve::Add& take) {
+    const Column& part = data.trials[column];
     std::vector<int> places;
-    for (const std::string& name : offer.levels()) places.push_back(index_of(offers, name));
+    for (const std::string& name : part.levels()) places.push_back(index_of(parts, name));
     const Sample optimal = data.numbers(person, "optimal");
     const Sample trial = data.numbers(person, "game_trial");
     const Sample transfer = data.numbers(person, "transfer");
-    std::vector<int> seen(offers.size());
+    std::vector<int> seen(parts.size());
     for (std::size_t at = 0; at < person.count; ++at) {
         if (trial[at] == 1) std::ranges::fill(seen, 0);
-        const int place = offer.empty(person.first + at) ? -1 : places[offer.level(person.first + at)];
+        const int place = part.empty(person.first + at) ? -1 : places[part.level(person.first + at)];
         if (place >= 0 && transfer[at] != 1) take(place, seen[place]++, optimal[at]);
     }
+}
+
+Measure correct_in(const Dataset& data, const char* column, const std::string& part) {
+    return {"correct_" + part, share_axis("Correct in " + part), [&data, column, part](const Person& person) {
+                Sample correct;
+                each_trial_of(data, person, column, {part},
+                              [&](int, int, double optimal) { correct.push_back(optimal); });
+                return mean(correct);
+            }};
 }
 
 Curve net_score_curve(const Dataset& data) {
@@ -186,17 +204,18 @@ Curve reversal_curve(const Dataset& data) {
             gather};
 }
 
-Curve offers_curve(const Dataset& data, const Names& offers) {
-    const auto gather = [&data, offers](const Person& person, const Curve::Add& add) {
-        each_offer(data, person, offers, add);
+Curve curve_by(const Dataset& data, const char* column, const Names& parts, const std::string& noun,
+               std::string trials) {
+    const auto gather = [&data, column, parts](const Person& person, const Curve::Add& add) {
+        each_trial_of(data, person, column, parts, add);
     };
-    return {"by_offer",
-            "Choices of the better deck in each offer.",
-            {"Trial of that offer in the game"},
+    return {std::string("by_") + column,
+            fmt::format("Choices of the best deck in each {}.", noun),
+            {std::move(trials)},
             share_axis("Share of correct choices"),
             gather,
             "trial",
-            offers};
+            parts};
 }
 
 Curve transfer_curve(const Dataset& data, const Names& decks) {
@@ -229,12 +248,14 @@ std::vector<Curve> customary_curves(const Dataset& data) {
     std::vector<Curve> curves;
     if (any(has_good_and_bad_decks)) curves.push_back(net_score_curve(data));
     const Names offers = free_offers(designs);
-    if (!offers.empty()) curves.push_back(offers_curve(data, offers));
+    if (!offers.empty()) curves.push_back(curve_by(data, "offer", offers, "offer", "Trial of that offer in the game"));
+    const Names kinds = game_kinds(designs);
+    if (!kinds.empty()) curves.push_back(curve_by(data, "game_kind", kinds, "kind of game", "Trial of the game"));
     const auto learns_by_trial = [](const Design& design) {
         return design.reversal.correct.empty() &&
                (design.games > 1 || design.reversal.happens() || design.drift.sd > 0 || design.on_offer > 0);
     };
-    if (offers.empty() && any(learns_by_trial)) curves.push_back(learning_curve(data));
+    if (offers.empty() && kinds.empty() && any(learns_by_trial)) curves.push_back(learning_curve(data));
     if (any([](const Design& design) { return !design.reversal.correct.empty() || design.reversal.after.size() > 1; }))
         curves.push_back(reversal_curve(data));
     Names tested;
@@ -271,13 +292,10 @@ std::vector<Measure> customary_measures(const Dataset& data) {
         measures.push_back({"reversals", bounded_axis("Reversals met", not_negative), [&data](const Person& person) {
                                 return static_cast<double>(stages_after_reversals(data, person).size());
                             }});
-    for (const std::string& offer : free_offers(designs)) {
-        measures.push_back(
-            {"correct_" + offer, share_axis("Correct in " + offer), [&data, offer](const Person& person) {
-                 Sample correct;
-                 each_offer(data, person, {offer}, [&](int, int, double optimal) { correct.push_back(optimal); });
-                 return mean(correct);
-             }});
+    for (const std::string& offer : free_offers(designs)) measures.push_back(correct_in(data, "offer", offer));
+    for (const std::string& kind : game_kinds(designs)) {
+        if (index_of(names_of(measures), "correct_" + kind) < 0)
+            measures.push_back(correct_in(data, "game_kind", kind));
     }
     if (!designs.empty() && data.trials.find("missed") != nullptr)
         measures.push_back({"missed", share_axis("Share of trials missed"),
