@@ -124,7 +124,7 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
     for (const std::string& condition : conditions) cohort.data.conditions.push_back({condition});
     const auto groups = static_cast<int>(conditions.size());
     const int total = options.participants * (matched ? groups : 1);
-    for (const Chunk& chunk : chunks_of(total, people_at_once)) {
+    for (const Chunk& chunk : chunks_of(total, population.at_once())) {
         std::vector<Population::Member> members(chunk.size());
         parallel_for(work.unreported(), "", members.size(), [&](std::size_t at) {
             const auto index = static_cast<int>(chunk.first + at);

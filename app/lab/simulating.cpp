@@ -53,8 +53,9 @@ Population::Population(const Lab& lab, const Study& study, const Catalogue& cata
     // A trial run finds a parameter that nobody has, and makes any agents now, on every thread.
     Names known;
     for (const Condition& condition : study.conditions) {
-        for (const Estimates& task : play(0, {condition.name, 0}).parameters)
-            std::ranges::move(names_of(task), std::back_inserter(known));
+        const Member member = play(0, {condition.name, 0});
+        most_trials_ = std::max(most_trials_, member.session.progress.trials);
+        for (const Estimates& task : member.parameters) std::ranges::move(names_of(task), std::back_inserter(known));
     }
     std::ranges::sort(known);
     known.erase(std::unique(known.begin(), known.end()), known.end());
@@ -63,6 +64,11 @@ Population::Population(const Lab& lab, const Study& study, const Catalogue& cata
             refuse("--parameter: {} has no parameter {}. {}", join(names_of(models_), " or "), given.name,
                    suggest(given.name, known));
     }
+}
+
+std::size_t Population::at_once() const {
+    constexpr int trials_at_once = 10'000;
+    return std::max(work_.threads, std::min(128, trials_at_once / (most_trials_ * study_->visits) + 1));
 }
 
 Population::Given Population::parse(const std::string& flag) const {
@@ -151,7 +157,7 @@ int record_simulation(const Lab& lab, const Path& folder, const SimulationOption
     }
     store.write([&] {
         const std::string design = store.add_design(study);
-        for (const Chunk& chunk : chunks_of(options.participants, people_at_once)) {
+        for (const Chunk& chunk : chunks_of(options.participants, population.at_once())) {
             const int first = number + 1 + static_cast<int>(chunk.first);
             std::vector<Session> sessions;
             for (int person = first; person < first + static_cast<int>(chunk.size()); ++person) {

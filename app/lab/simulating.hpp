@@ -12,9 +12,6 @@ struct SimulationOptions {
     int seed = 1;
 };
 
-// How many are played before their trials are put away, which bounds the memory.
-constexpr std::size_t people_at_once = 128;
-
 // Simulated people for a study. In a task with no model, they guess.
 class Population {
 public:
@@ -30,6 +27,8 @@ public:
 
     // The same number is the same person in any condition. Any thread may call this.
     Member play(int number, const Assignment& assignment, const std::string& group = {}) const;
+    // How many to play before their trials are put away, which bounds the memory.
+    std::size_t at_once() const;
     const std::string& model(std::size_t task) const { return models_[task].name; }
 
 private:
@@ -49,6 +48,7 @@ private:
     Work work_;
     Models models_;  // by task
     std::vector<Given> given_;
+    int most_trials_ = 1;  // of a session
 };
 
 // Stores simulated sessions in the study, balanced over its conditions.

@@ -13,6 +13,8 @@ namespace {
 
 // Pooling is slow, so a report of more models than this pools only the usual ones and the study's own.
 constexpr std::size_t most_pooled_by_name = 4;
+// Larger published models seldom converge in a report's time, and one is made after every session.
+constexpr std::size_t most_parameters_unasked = 6;
 
 Quality quality_of(const Qualities& sessions, const Dataset& data, const Person& person, const ExclusionRules& rules) {
     return data.imported ? assess(data, person, rules) : sessions.at(person.session);
@@ -24,9 +26,18 @@ Findings results_of(const Dataset& data, const Fits& fits, const Work& work) {
     const bool few_are_named = data.models.size() <= most_pooled_by_name;
     Models pooled;
     for (const std::string& name : fitted_models(fits)) {
-        if (few_are_named || data.model(name).use == ModelInfo::Use::always) pooled.push_back(data.model(name));
+        const ModelInfo& model = data.model(name);
+        const bool is_usual = model.use == ModelInfo::Use::always;
+        if (is_usual && model.built_in && model.parameters.size() > most_parameters_unasked) {
+            findings.sections.push_back(
+                {"",
+                 {fmt::format("Pooling {} takes long, so it waits until it is asked for. Use stakes fit --pooled.",
+                              name)}});
+        } else if (few_are_named || is_usual) {
+            pooled.push_back(model);
+        }
     }
-    if (data.individuals() > 1)
+    if (data.individuals() > 1 && !pooled.empty())
         findings.append(
             data.experiment->fitting->pool(data, pooled, {.in_passing = true, .only_if_quick = !few_are_named}, work)
                 .findings);

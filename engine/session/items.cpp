@@ -85,9 +85,11 @@ protected:
         return answer;
     }
 
-    int earlier_place() const {
+    int earlier_place() const { return place_of(setup_.earlier.value); }
+
+    int place_of(double value) const {
         for (int place = 0; place < questionnaire().answers_to(item()); ++place) {
-            if (questionnaire().value_of(item(), place) == setup_.earlier.value) return place;
+            if (questionnaire().value_of(item(), place) == value) return place;
         }
         return -1;
     }
@@ -143,10 +145,18 @@ private:
     int own_targets() const override { return item().slider_stops(); }
     std::string number_at(int place) const { return plain(questionnaire().value_of(item(), place)); }
 
+    // On a short slider a digit is its own value, and otherwise that many tenths of the way.
+    int place_for(int digit) const {
+        constexpr int short_slider = 20;
+        const int last = own_targets() - 1;
+        const int own = last <= short_slider && item().max > 1 ? place_of(digit) : -1;
+        return own >= 0 ? own : (digit * last + 5) / 10;
+    }
+
     std::optional<Answer> take(const Press& press, bool confirms) override {
         const int last = own_targets() - 1;
         if (const int target = press.target.value_or(0); target > 0 && target <= last + 1) place_ = target - 1;
-        if (digit_of(press.key) >= 0) place_ = (digit_of(press.key) * last + 5) / 10;
+        if (digit_of(press.key) >= 0) place_ = place_for(digit_of(press.key));
         if (press.key == Key::left || press.key == Key::right)
             place_ = place_ < 0 ? last / 2 : std::clamp(place_ + (press.key == Key::left ? -1 : 1), 0, last);
         return confirms && place_ >= 0 ? std::optional(answer_at(place_, number_at(place_))) : std::nullopt;

@@ -167,7 +167,7 @@ void Dealer::take(int deck) {
         }
         last_trial_ = turn_.trial;
         const bool passes = passes_stage(was_optimal);
-        ends_early = passes && turn_.stage + 1 == design_->reversal.stages;
+        ends_early = passes && design_->reversal.ends_games() && turn_.stage + 1 == design_->reversal.stages;
         // A reversal that nobody meets must not change the values that transfer tests.
         if (passes && !ends_early && turn_.trial + 1 < turn_.trials) {
             ++turn_.stage;

@@ -210,7 +210,7 @@ void check_course(SettingVisitor& visitor, const Design& design) {
                                                reversal.correct.front(), longest_game));
     if (design.offers_subsets() && (reversal.first_choice_is_best || !reversal.correct.empty()))
         visitor.object("reversal", "can follow a person's choices only with every deck on offer. Use after.");
-    if (reversal.stages > 0 && design.shift != 0)
+    if (reversal.ends_games() && design.shift != 0)
         visitor.object("shift", "cannot move the criterion of games that end early");
 
     const Timing& timing = design.timing;

@@ -28,6 +28,8 @@ bool Design::has_losses() const {
     return std::ranges::any_of(decks, [](const Deck& deck) { return !deck.gains.empty(); });
 }
 
+bool Design::drifts() const { return drift.sd > 0 && std::ranges::any_of(decks, &Deck::can_drift); }
+
 bool Design::has_feedback(Feedback kind) const {
     if (offers.empty()) return feedback == name_of(kind);
     return std::ranges::any_of(offers, [&](const Offer& offer) {

@@ -66,8 +66,9 @@ struct Design : Task {
     bool offers_bonus() const { return bonus > 0 && show.bonus; }
     // Whether nothing but the number of draws from each deck decides what a game earns.
     bool rewards_planning() const {
-        return by_draw() && !offers_subsets() && !has_forced_draws() && !reversal.happens();
+        return by_draw() && !offers_subsets() && !has_forced_draws() && !reversal.moves_cards();
     }
+    bool drifts() const;
     int places() const;                       // the most decks on the screen
     int planned_cards() const;                // in all games, if none ends early
     std::vector<Offering> offerings() const;  // those of the transfer phase last

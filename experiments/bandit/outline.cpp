@@ -117,7 +117,7 @@ void add_change_lines(Names& lines, const Design& design) {
     }
     if (design.game_kinds.size() > most_listed)
         lines.push_back(fmt::format("and {} more kinds of game", design.game_kinds.size() - most_listed));
-    if (design.drift.sd > 0)
+    if (design.drifts())
         lines.push_back(fmt::format(
             "after each card, a mean goes {} of the way back to its deck's, and takes a normal step with an SD of {}",
             design.drift.pull, plain(design.drift.sd * design.scale)));
@@ -148,12 +148,11 @@ void add_timing_line(Names& lines, const Timing& timing) {
 
 Names description_of(const Design& design, const Reach& reach) {
     const std::string best = plain(design.shown(reach.best.total, reach.best.cards));
-    const std::string by_means =
-        plain(design.shown(reach.best_expected, reach.best.cards), design.drift.sd > 0 ? 0 : 6);
+    const std::string by_means = plain(design.shown(reach.best_expected, reach.best.cards), design.drifts() ? 0 : 6);
     Names lines{fmt::format(
         "{}{} from {} decks, by {}; cards from {} to {}; {}{}the best play earns {}{}",
         design.games > 1 ? counted(design.games, "game") + " of " : "",
-        (design.reversal.stages > 0 || !design.game_kinds.empty() ? "at most " : "") + counted(design.trials, "draw"),
+        (design.reversal.ends_games() || !design.game_kinds.empty() ? "at most " : "") + counted(design.trials, "draw"),
         design.decks.size(), design.schedule, plain(design.shown(design.reward_min)),
         plain(design.shown(design.reward_max)),
         design.start_total == 0 ? "" : "a total that starts at " + plain(design.shown(design.start_total, 0)) + "; ",
@@ -214,7 +213,7 @@ Outline Design::outline(std::uint64_t seed) const {
     constexpr int example_deals = 12;
     const Reach reach = reach_of(*this, seed);
     const int most_trials = planned_cards() + transfer * deck_count() * (deck_count() - 1) / 2;
-    const int usual_trials = reversal.stages == 0
+    const int usual_trials = !reversal.ends_games()
                                  ? most_trials
                                  : std::min(most_trials, static_cast<int>(slower_than_best * reach.fewest_trials));
     Outline outline{.trials = most_trials,

@@ -61,7 +61,7 @@ void Reversal::describe(SettingVisitor& visitor) {
     visitor.field({"first_choice_is_best", "Whether the deck that is chosen first starts as the best."},
                   &first_choice_is_best);
     if (correct.empty()) visitor.idle({"in_a_row", "misleading", "stages"}, "without correct");
-    if (!happens()) visitor.idle({"first_choice_is_best"}, "without a reversal");
+
     if (!after.empty() && !correct.empty()) visitor.object("correct", "and after are both given. Keep one.");
     for (const auto& [name, numbers] :
          {std::pair{"after", &after}, {"correct", &correct}, {"misleading", &misleading}}) {

@@ -43,6 +43,8 @@ struct Reversal {
     bool first_choice_is_best = false;
 
     bool happens() const { return !after.empty() || !correct.empty(); }
+    bool moves_cards() const { return happens() || first_choice_is_best; }
+    bool ends_games() const { return !correct.empty() && stages > 0; }
     void describe(SettingVisitor& visitor);
 };
 

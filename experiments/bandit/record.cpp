@@ -71,7 +71,7 @@ void Ending::describe(RecordVisitor& visitor) {
 Uses::Uses(const Design& design)
     : games(design.games > 1 || design.transfer > 0),
       kinds(!design.game_kinds.empty()),
-      expected(kinds || design.has(Deck::Kind::normal) || design.drift.sd > 0 || design.reversal.happens()),
+      expected(kinds || design.has(Deck::Kind::normal) || design.drifts() || design.reversal.moves_cards()),
       stages(design.reversal.happens()),
       transfer(design.transfer > 0),
       offers(design.on_offer > 0 || !design.offers.empty() || transfer),

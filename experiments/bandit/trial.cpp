@@ -75,18 +75,21 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
     }
     // The face waits for the commit, so that no crash can make anyone draw a card that they have seen.
     if (face_frame_ == never && frame_ >= wake() && !tick.situation.unsaved) face_frame_ = frame_;
-    if (face_frame_ == never ||
-        frame_ < std::max(blank_frame(), frames(design_->timing.trial_seconds.value_or(0))) + gap_)
-        return true;
+    const bool goes_on = face_frame_ == never || frame_ < end_frame();
+    // On every frame, since Escape can end the trial on any. Nobody escapes from a simulation.
     ending_.dropped_frames = lost_.count();
-    attempt.amend(ending_);
-    return false;
+    if (!goes_on || table_->apparatus->visible) attempt.amend(ending_);
+    return goes_on;
 }
 
 int Trial::wake() const {
     if (!busy()) return deadline_ == never ? never : deadline_ + 1;
     if (face_frame_ == never) return decided_frame_ + wait_;
     if (shows_loss_ && frame_ < loss_frame()) return loss_frame();
+    return end_frame();
+}
+
+int Trial::end_frame() const {
     return std::max(blank_frame(), frames(design_->timing.trial_seconds.value_or(0))) + gap_;
 }
 

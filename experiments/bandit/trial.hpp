@@ -44,6 +44,7 @@ private:
     void time_flips(const Tick& tick);
     int loss_frame() const { return face_frame_ + half_turn_ + reveal_; }
     int blank_frame() const;
+    int end_frame() const;
     int stage() const;  // of the totals
     float turn() const;
     void draw_decks(Scene& scene, float middle) const;

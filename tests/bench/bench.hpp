@@ -21,6 +21,7 @@ void tables(const Peers& peers);
 void draws(const Peers& peers);
 void exact(const Peers& peers);
 void own_model(const Peers& peers);
+void standard_tasks(const Peers& peers);
 void best(const Peers& peers);
 void pooled(const Peers& peers);
 void stan(const Peers& peers);

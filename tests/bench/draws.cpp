@@ -13,6 +13,7 @@ std::string bandit_design(const char* schedule, int decks, bool listed, int tria
         std::vector<int> points(listed ? trials : 3);
         for (int& each : points) each = random.between(2, 9);
         text += fmt::format("[[task.deck]]\n{} = [{}]\n", listed ? "cards" : "means", fmt::join(points, ", "));
+        if (listed) text += "lengths = [1]\n";  // so that each has its own expected value, the hard case
         if (!listed) text += fmt::format("lengths = [{}, {}, {}]\n", trials / 5, trials / 2, trials * 3 / 10);
     }
     return text;

@@ -60,6 +60,7 @@ int main(int count, char** arguments) {
                                      {"build", bench::build, false},
                                      {"draws", bench::draws, true},
                                      {"own-model", bench::own_model, true},
+                                     {"standard-tasks", bench::standard_tasks, true},
                                      {"tables", bench::tables, true},
                                      {"doubts", bench::doubts, false},
                                      {"best", bench::best, false},

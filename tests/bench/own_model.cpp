@@ -82,6 +82,42 @@ void best(const Peers& peers) {
 }
 
 // CMDSTAN names CmdStan's folder.
+void standard_tasks(const Peers& peers) {
+    fmt::print(
+        "| Preset | `simulate` | `fit`, first | `export` | `report` of 30 | First model against `formulas.py best` "
+        "|\n|---|---|---|---|---|---|\n");
+    for (const std::string preset : {"iowa", "reversal", "drifting", "many-games", "pairs"}) {
+        const Scratch scratch;
+        const auto simulated = [&](const std::string& people) {
+            must({"new", scratch / people, "--preset", preset});
+            return must({"simulate", scratch / people, "--participants", people}).seconds;
+        };
+        const auto exported = [&](const std::string& people) {
+            return must({"export", scratch / people, "--format", "csv", "--out", scratch / ("out" + people)}).seconds;
+        };
+        const double simulating = simulated("300");
+        const double fitting = must({"fit", scratch / "300", "--format", "csv"}).seconds;
+        simulated("30");
+        fmt::print("| `{}` | {:.1f} s | {:.1f} s | {:.1f} s | {:.1f} s | ", preset, simulating, fitting,
+                   exported("300"), must({"report", scratch / "30", "--out", scratch / "r.html"}).seconds);
+        if (!peers.empty()) {
+            simulated("3");
+            exported("3");
+            const std::string table = scratch / "out3/bandit_trials.csv";
+            const std::string model = parse_csv(must({"fit", table, "--format", "csv"}).out)["model"].text(0);
+            const Ended ours = must({"fit", table, "--model", model, "--format", "csv"});
+            const Ended theirs = reference(
+                peers, "formulas.py", {"best", fmt::format("{}/assets/models/{}.toml", STAKES_SOURCE, model), table});
+            double worst = infinity;
+            for (std::size_t row = 0; row < 3; ++row)
+                worst = std::min(worst, parse_csv(ours.out)["log_likelihood"].number(row) -
+                                            parse_csv(theirs.out)["log_likelihood"].number(row));
+            fmt::print("{:.0f} times as fast, and at worst {:+.4f}", theirs.cpu_seconds / ours.cpu_seconds, worst);
+        }
+        fmt::print(" |\n");
+    }
+}
+
 void stan(const Peers& peers) {
     const char* cmdstan = std::getenv("CMDSTAN");
     if (peers.empty()) return fmt::print("This needs --peers.\n");

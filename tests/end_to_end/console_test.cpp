@@ -103,7 +103,7 @@ TEST_CASE("the console makes a study, edits it, pilots it and shows its results"
     OpenConsole console(scratch, {}, ConsolePage::start);
     VirtualScreen& screen = console.screen;
 
-    screen.click(273, 526);  // Make the study
+    screen.click(273, 637);  // Make the study
     REQUIRE(console.on_page(ConsolePage::design));
     const std::string original = contents(study + "/study.toml");
     screen.click(480, 183);  // Trials

@@ -227,7 +227,7 @@ TEST_CASE("a setting that has no effect is refused by name and line, unless it k
                "drift.pull = 0.1\ndeck = [{means = [3], sd = 1}, {means = [3]}]",
                "timing.miss_seconds = 2",
                "reversal.stages = 3",
-               "reversal.first_choice_is_best = true",
+
                "reversal.after = [20]",
                "bonus = 0\nshow.meter = false\ncriterion = 9",
                "schedule = \"offer\"",

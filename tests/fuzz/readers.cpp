@@ -5,6 +5,7 @@
 #include "app/lab/tables.hpp"
 #include "engine/core/error.hpp"
 #include "engine/session/replay.hpp"
+#include "engine/session/simulation.hpp"
 #include "engine/study/writing.hpp"
 #include "tests/support/fake_display.hpp"
 #include "tests/support/lab_trials.hpp"
@@ -16,9 +17,14 @@ namespace {
 
 void read_study_file(std::string_view text) {
     const Study study = study_from(text);
-    for (const auto& task : study.conditions[0].tasks) {
-        if (task->any_outline().trials < 500) task->begin({}, {})->next(1);
+    Players players;
+    int trials = 0;
+    for (std::size_t at = 0; at < study.tasks.size(); ++at) {
+        const Task& task = *study.conditions.back().tasks[at];
+        trials += task.any_outline().trials;
+        players[study.tasks[at].name] = make_guesser(task, Random(1, "fuzz"));
     }
+    if (trials < 600) simulate(study, {study.conditions.back().name}, 1, players);
     // What was accepted must come back the same from the form in which sessions store it.
     std::optional<Study> again;
     if (!refusal([&] { again = study_from(to_toml(study, Comments::without)); }).empty() || !again ||

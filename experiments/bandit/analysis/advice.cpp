@@ -30,15 +30,18 @@ Sample totals_of_learners(const Design& design, const Dealer& fresh, double alph
 
 Figure schedule_figure(const Design& design, std::uint64_t seed) {
     const Schedule schedule(design, seed);
-    Figure figure{"schedule",
-                  fmt::format("{}{}: each deck's cards (points) and their means (lines), in adjusted points{}.",
-                              design.dealt == "own" ? "An example of the reward schedule" : "The reward schedule",
-                              design.games > 1 ? " of the first game" : "",
-                              design.reversal.happens() ? ", as they would be with no reversal" : ""),
-                  {},
-                  {},
-                  1,
-                  0.32};
+    const bool shows_reversals =
+        !design.reversal.after.empty() && design.schedule == "trial" && !design.offers_subsets();
+    Figure figure{
+        "schedule",
+        fmt::format("{}{}: each deck's cards (points) and their means (lines), in adjusted points{}.",
+                    design.dealt == "own" ? "An example of the reward schedule" : "The reward schedule",
+                    design.games > 1 ? " of the first game" : "",
+                    design.reversal.happens() && !shows_reversals ? ", as they would be with no reversal" : ""),
+        {},
+        {},
+        1,
+        0.32};
     Panel panel{"",
                 {design.by_draw()             ? "Draw from the deck"
                  : design.schedule == "offer" ? "Offer of the deck"
@@ -46,8 +49,15 @@ Figure schedule_figure(const Design& design, std::uint64_t seed) {
                 {"Adjusted points", design.reward_min, design.reward_max}};
     for (int deck = 0; deck < design.deck_count(); ++deck) {
         figure.legend.push_back("Deck " + design.decks[deck].name);
-        panel.marks.push_back({Mark::Kind::points, deck, counting(schedule.trials()), schedule.cards(deck)});
+        Sample cards = schedule.cards(deck);
         Sample means = schedule.means(deck);
+        for (int trial = 0; shows_reversals && trial < schedule.trials(); ++trial) {
+            const auto passed = std::ranges::upper_bound(design.reversal.after, trial) - design.reversal.after.begin();
+            const int source = static_cast<int>(deck + passed) % design.deck_count();
+            cards[trial] = schedule.cards(source)[trial];
+            means[trial] = schedule.means(source)[trial];
+        }
+        panel.marks.push_back({Mark::Kind::points, deck, counting(cards.size()), cards});
         means.push_back(means.back());
         panel.marks.push_back({Mark::Kind::steps, deck, counting(means.size(), 0.5), means});
     }

@@ -49,7 +49,7 @@ Findings behaviour(const Dataset& data) {
     Section section{"Points and optimal choices"};
     if (!data.imported)
         section.figures.push_back(schedule_figure(design_of(*data.people[0].design), data.people[0].seed));
-    const bool drifts = design_of(*data.people[0].design).drift.sd > 0;
+    const bool drifts = design_of(*data.people[0].design).drifts();
     Figure figure{"behaviour", "Each point is a participant; black marks the mean and its 95% interval."};
     Comparison comparison(data);
     const auto compare = [&](std::size_t index, const Axis& axis) {

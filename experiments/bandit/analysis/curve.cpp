@@ -37,6 +37,15 @@ void add_curve(Section& section, const Dataset& data, const Curve& curve) {
     constexpr std::size_t most_points = 12;
     const bool several = !curve.series.empty();
     const bool named = !curve.x.categories.empty();
+    std::vector<std::vector<Places>> by_condition;
+    std::size_t longest = 0;
+    for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
+        for (const Places& places : by_condition.emplace_back(means_by_series(data, curve, condition)))
+            longest = std::max(longest, places.size());
+    }
+    const bool is_short = longest <= most_points;
+    Axis x = curve.x;
+    while (is_short && x.categories.size() < longest) x.categories.push_back(std::to_string(x.categories.size() + 1));
     Figure figure{curve.name, curve.caption + " Means of participants, with 95% intervals.",
                   {},         several ? curve.series : data.conditions.size() > 1 ? data.condition_labels() : Names(),
                   1,          0.4};
@@ -45,22 +54,22 @@ void add_curve(Section& section, const Dataset& data, const Curve& curve) {
         if (data.anyone_in(condition) == nullptr) continue;
         if (several || figure.panels.empty())
             figure.panels.push_back({several && data.conditions.size() > 1 ? data.condition_label(condition) : "",
-                                     curve.x,
+                                     x,
                                      curve.y,
                                      {},
                                      curve.rule});
-        const std::vector<Places> all = means_by_series(data, curve, condition);
+        const std::vector<Places>& all = by_condition[condition];
         for (int series = 0; series < std::ssize(all); ++series) {
             const Places& places = all[series];
             const double aside =
-                named ? 0.5 * ((condition + 0.5) / static_cast<double>(data.conditions.size()) - 0.5) : 0;
-            Mark mark{places.size() > most_points ? Mark::Kind::band : Mark::Kind::means, several ? series : condition,
-                      counting(places.size(), named ? aside : 1)};
+                several ? 0 : 0.3 * ((condition + 0.5) / static_cast<double>(data.conditions.size()) - 0.5);
+            Mark mark{is_short ? Mark::Kind::means : Mark::Kind::band, several ? series : condition,
+                      counting(places.size(), is_short ? aside : 1)};
             for (std::size_t place = 0; place < places.size(); ++place) {
                 const Summary found = summarise(places[place], curve.y.limits);
                 mark.y.push_back(found.mean);
-                mark.low.push_back(found.lower);
-                mark.high.push_back(found.upper);
+                mark.low.push_back(std::fmin(found.lower, found.mean));
+                mark.high.push_back(std::fmax(found.upper, found.mean));
                 table.add({data.condition_label(condition), several ? curve.series[series] : "",
                            named ? Value(curve.x.categories[place]) : Value(place + 1), found.count, found.mean,
                            found.lower, found.upper});

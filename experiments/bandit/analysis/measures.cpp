@@ -25,7 +25,7 @@ bool has_good_and_bad_decks(const Design& design) {
     Sample means;
     for (const Deck& deck : design.decks) means.push_back(deck.steady_mean());
     const bool is_steady =
-        !std::isnan(total_of(means)) && design.drift.sd == 0 && !design.reversal.happens() && design.game_kinds.empty();
+        !std::isnan(total_of(means)) && !design.drifts() && !design.reversal.moves_cards() && design.game_kinds.empty();
     return is_steady && design.games == 1 && !design.offers_subsets() && (design.by_draw() || design.has_losses()) &&
            std::ranges::min(means) < std::ranges::max(means);
 }
@@ -253,7 +253,7 @@ std::vector<Curve> customary_curves(const Dataset& data) {
     if (!kinds.empty()) curves.push_back(curve_by(data, "game_kind", kinds, "kind of game", "Trial of the game"));
     const auto learns_by_trial = [](const Design& design) {
         return design.reversal.correct.empty() &&
-               (design.games > 1 || design.reversal.happens() || design.drift.sd > 0 || design.on_offer > 0);
+               (design.games > 1 || design.reversal.happens() || design.drifts() || design.on_offer > 0);
     };
     if (offers.empty() && kinds.empty() && any(learns_by_trial)) curves.push_back(learning_curve(data));
     if (any([](const Design& design) { return !design.reversal.correct.empty() || design.reversal.after.size() > 1; }))
