@@ -61,7 +61,11 @@ void add_study_covariates(Store& store, Selection& selection) {
                 column.add(value(person));
             }
         };
-        if (any_group) add("group", [&](const Person& person) { return selection.session(person.session).group; });
+        if (any_group)
+            add("group", [&](const Person& person) {
+                const std::string& group = selection.session(person.session).group;
+                return group.empty() ? Value() : group;
+            });
         for (const std::string& factor : factors)
             add(std::string(factor_prefix) + factor,
                 [&](const Person& person) { return level_of(selection, person, factor); });

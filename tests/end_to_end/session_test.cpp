@@ -234,7 +234,7 @@ item = [{kind = "text"}, {kind = "slider", max = 10}])"));
         sleep_ms(1000);
     };
     next_step();
-    for (const char* key : {"j", "semicolon", "y", "x", "BackSpace", "Return"}) screen.press(key);
+    for (const char* key : {"j", "odiaeresis", "z", "x", "BackSpace", "Return"}) screen.press(key);
     next_step();
     screen.click(512 + 228, 384);
     screen.click(512, 384 + 240);
@@ -243,8 +243,8 @@ item = [{kind = "text"}, {kind = "slider", max = 10}])"));
     next_step();
     CHECK(std::array{screen.pixel(252, 384), screen.pixel(552, 384)} == std::array{0xFF8000U, 0x0040C0U});
     play_until([&] { return !session.running(); }, screen, study);
-    CHECK(query(study, "SELECT answer FROM form_attempts WHERE answer != '' ORDER BY step").columns[0].levels() ==
-          Names{"jöz", "8"});
+    CHECK(join(query(study, "SELECT answer FROM form_attempts WHERE answer != '' ORDER BY step").columns[0].levels()) ==
+          "jöz, 8");
     for (const std::string& file : pictures) std::filesystem::remove(file);
     CHECK(run_stakes({"replay", study, "--session", "1", "--trial", "1", "--png", scratch / "frames"},
                      screen.environment())
