@@ -136,7 +136,7 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
             for (const Attempt& attempt : member.session.trials) {
                 if (!attempt.is_finished_trial()) continue;
                 for (std::size_t at = 0; at < sources.size(); ++at)
-                    cohort.data.trials.columns[at].add(attempt.record[sources[at]]);
+                    cohort.data.trials.columns[at].add(attempt.cell(sources[at]));
             }
             const int condition = static_cast<int>(cohort.truth.size()) % groups;
             cohort.truth.push_back(member.parameters[0]);

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
+
 #include "engine/core/record.hpp"
 #include "engine/core/tick.hpp"
 
@@ -64,12 +66,18 @@ struct Attempt {
         outcome = how;
     }
 
-    // Fills in the record's late columns, which `Ending` describes and which come last.
-    template <class Ending>
+    // Fills in the late columns of a `Record`, which `Ending` describes.
+    template <class Record, class Ending>
     void amend(Ending ending) {
-        record.resize(record.size() - columns_of<Ending>().size());
+        const auto first =
+            std::ranges::find(columns_of<Record>(), true, &ColumnSpec::late) - columns_of<Record>().begin();
+        const auto size = std::ssize(record);
         append_cells(record, std::move(ending));
+        std::move(record.begin() + size, record.end(), record.begin() + first);
+        record.resize(size);
     }
+
+    Value cell(std::size_t column) const { return column < record.size() ? record[column] : Value(); }
 
     template <class Record>
     Record as() const {

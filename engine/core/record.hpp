@@ -72,6 +72,13 @@ public:
         }
     }
 
+    // Columns that most records have no use for. They come last, and a row without them ends before them.
+    template <class Part>
+    void rest(std::optional<Part>& part) {
+        if (!part && written_ == nullptr) part.emplace();
+        if (part) part->describe(*this);
+    }
+
 private:
     template <class Member>
     static Type type_of(const Member& /*member*/) {
@@ -126,7 +133,7 @@ const Columns& columns_of() {
     return columns;
 }
 
-// A row has a cell for each of columns_of<Record>().
+// A row has a cell for each of columns_of<Record>(), apart from any rest() that the record lacks.
 template <class Record>
 void append_cells(Row& row, Record record) {
     row.reserve(row.size() + columns_of<Record>().size());

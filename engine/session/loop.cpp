@@ -21,6 +21,7 @@ public:
         task_keys_ = setup.study->task_keys(setup.study->condition(setup.assignment.condition));
         // Room for the longest trial that settings allow, so that nothing is allocated while dots run.
         attempt_.journal.reserve(1 << 18);
+        attempt_.record.reserve(256);
         attempt_.presses.reserve(1024);
         attempt_.frames.reserve(2048);
         tick_.presses.reserve(256);

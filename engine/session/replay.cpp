@@ -101,11 +101,11 @@ private:
     void compare_cells(const TaskType& type) {
         const Names recorded = setup_->version_of(type).columns;
         for (std::size_t at = 0; at < type.columns.size(); ++at) {
-            const Value& stored = stored_->record.at(at);
+            const Value stored = stored_->cell(at);
             const bool gained_since = stored.empty() && index_of(recorded, type.columns[at].name) < 0;
-            if (gained_since || stored == live_->record[at]) continue;
+            if (gained_since || stored == live_->cell(at)) continue;
             mismatch(fmt::format("its {} is stored as \"{}\", but recomputed as \"{}\"", type.columns[at].name,
-                                 stored.text(), live_->record[at].text()));
+                                 stored.text(), live_->cell(at).text()));
         }
     }
 

@@ -57,16 +57,20 @@ void save_records(Store& store, std::int64_t session, std::span<const Attempt> a
     Row row;
     for (const TaskType& type : store.schema().types) {
         if (std::ranges::find(attempts, type.name, &Attempt::type) == attempts.end()) continue;
-        const Columns columns = table_columns<AttemptHeader>() + type.columns;
-        const std::string sql = "REPLACE INTO " + insertion(attempts_table(type.name), columns);
-        const auto execute = store.database().prepared(sql);
+        // Binding a wide table's empty cells would take most of the time.
+        std::map<std::size_t, std::function<void(const Row&)>> by_width;
         for (const Attempt& attempt : attempts) {
             if (attempt.type != type.name) continue;
             row.clear();
             row.emplace_back(session);
             append_cells(row, header_of(attempt));
             row.insert(row.end(), attempt.record.begin(), attempt.record.end());
-            row.resize(columns.size());
+            auto& execute = by_width[row.size()];
+            if (!execute) {
+                Columns columns = table_columns<AttemptHeader>() + type.columns;
+                columns.resize(row.size());
+                execute = store.database().prepared("REPLACE INTO " + insertion(attempts_table(type.name), columns));
+            }
             execute(row);
         }
     }

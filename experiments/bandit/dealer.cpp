@@ -14,6 +14,9 @@ Dealer::Dealer(const Design& design, std::uint64_t seed, std::vector<int> order)
       offerings_(design.offerings()),
       schedule_(design, seed),
       plans_(design.rewards_planning()),
+      by_trial_(design.schedule == "trial"),
+      by_draw_(design.by_draw()),
+      as_listed_(design.sides == "fixed"),
       earned_{design.start_total},
       seen_(earned_) {
     std::vector<int> listed(design.decks.size());
@@ -87,7 +90,7 @@ void Dealer::lay_out() {
     turn_.forced = slot.forced;
     turn_.feedback = offering.feedback;
     turn_.decks.clear();
-    for (const int deck : design_->sides == "fixed" ? offering.decks : order_) {
+    for (const int deck : as_listed_ ? offering.decks : order_) {
         if (std::ranges::count(offering.decks, deck) > 0) turn_.decks.push_back(deck);
     }
     if (slot.arrangement == 0) return;
@@ -104,7 +107,7 @@ int Dealer::source_of(int deck, int shift) const {
 }
 
 int Dealer::index_in(int source) const {
-    if (design_->schedule == "trial") return turn_.transfer ? last_trial_ : turn_.trial;
+    if (by_trial_) return turn_.transfer ? last_trial_ : turn_.trial;
     return turn_.transfer ? std::max(0, used_[source] - 1) : used_[source];
 }
 
@@ -163,7 +166,7 @@ void Dealer::take(int deck) {
             has_chosen_ = true;
         }
         for (const int offered : turn_.decks) {
-            if (offered == deck || !design_->by_draw()) ++used_.at(source_of(offered, shift_));
+            if (offered == deck || !by_draw_) ++used_.at(source_of(offered, shift_));
         }
         last_trial_ = turn_.trial;
         const bool passes = passes_stage(was_optimal);
@@ -181,7 +184,7 @@ void Dealer::take(int deck) {
         // Or the better deck's side, or its suit, would carry over.
         std::vector<int> places(order_.size());
         std::iota(places.begin(), places.end(), 0);
-        if (design_->sides != "fixed") Random(seed_, "places", turn_.game).shuffle(places);
+        if (!as_listed_) Random(seed_, "places", turn_.game).shuffle(places);
         for (int& deck : order_) deck = places[deck];
         return open_game();
     }

@@ -79,6 +79,10 @@ private:
     std::vector<std::vector<int>> circles_;  // by deck: those among which its cards move at a reversal
     Schedule schedule_;
     bool plans_;
+    // The settings that every trial asks for.
+    bool by_trial_;
+    bool by_draw_;
+    bool as_listed_;
     std::vector<Slot> slots_;
     Turn turn_;
     int last_trial_ = 0;  // of the game, whose means hold in the transfer phase

@@ -33,6 +33,11 @@ void Record::describe(RecordVisitor& visitor) {
     visitor.column({"onset_ns", "When the decks' first frame appeared, on the steady clock", "ns", Use::onset_ns},
                    onset_ns);
     visitor.column({"press_ns", "When the key went down, on the steady clock", "ns", Use::archive}, press_ns);
+    ending.describe(visitor);
+    visitor.rest(particulars);
+}
+
+void Particulars::describe(RecordVisitor& visitor) {
     visitor.column({"game", "From 1. Learning starts again in each"}, game);
     visitor.column({"game_trial", "Counts the trials of that game from 1, and then those of the transfer phase"},
                    game_trial);
@@ -54,7 +59,6 @@ void Record::describe(RecordVisitor& visitor) {
                         "The expected value of this deck of the design's list, which participants are not told",
                         "points", Use::archive},
                        expected.at(at));
-    ending.describe(visitor);
 }
 
 void Ending::describe(RecordVisitor& visitor) {

@@ -18,21 +18,8 @@ struct Ending {
     void describe(RecordVisitor& visitor);
 };
 
-// Those from `game` on are empty unless the design has a use for them.
-struct Record {
-    std::optional<std::string> choice;
-    std::optional<Side> side;
-    std::optional<int> position;
-    double reward = missing;
-    double adjusted_reward = missing;
-    double total = missing;
-    std::optional<bool> optimal;
-    double rt_ms = missing;
-    int decks = 0;
-    double reward_min = missing;
-    double reward_max = missing;
-    std::optional<Nanoseconds> onset_ns;
-    std::optional<Nanoseconds> press_ns;
+// Each is empty unless the design has a use for it.
+struct Particulars {
     std::optional<int> game;
     std::optional<int> game_trial;
     std::optional<std::string> game_kind;
@@ -47,7 +34,26 @@ struct Record {
     std::array<std::optional<std::string>, most_played_decks> options;
     std::array<std::optional<double>, most_played_decks> outcomes;
     std::array<std::optional<double>, most_played_decks> expected;
+
+    void describe(RecordVisitor& visitor);
+};
+
+struct Record {
+    std::optional<std::string> choice;
+    std::optional<Side> side;
+    std::optional<int> position;
+    double reward = missing;
+    double adjusted_reward = missing;
+    double total = missing;
+    std::optional<bool> optimal;
+    double rt_ms = missing;
+    int decks = 0;
+    double reward_min = missing;
+    double reward_max = missing;
+    std::optional<Nanoseconds> onset_ns;
+    std::optional<Nanoseconds> press_ns;
     Ending ending;
+    std::optional<Particulars> particulars;
 
     void describe(RecordVisitor& visitor);
 };
@@ -55,6 +61,8 @@ struct Record {
 // Which of those a design has a use for.
 struct Uses {
     explicit Uses(const Design& design);
+
+    bool any() const { return games || expected || stages || forced || misses || losses || symbols || options; }
 
     bool games, kinds, expected, stages, transfer, offers, forced, misses, losses, symbols, options, outcomes;
 };

@@ -78,7 +78,7 @@ bool Trial::step(const Tick& tick, Attempt& attempt) {
     const bool goes_on = face_frame_ == never || frame_ < end_frame();
     // On every frame, since Escape can end the trial on any. Nobody escapes from a simulation.
     ending_.dropped_frames = lost_.count();
-    if (!goes_on || table_->apparatus->visible) attempt.amend(ending_);
+    if (!goes_on || table_->apparatus->visible) attempt.amend<Record>(ending_);
     return goes_on;
 }
 
@@ -125,29 +125,38 @@ void Trial::await_choice(const Tick& tick, Attempt& attempt) {
     attempt.conclude(record_of_turn());
 }
 
-// As for a miss.
+// As far as a miss has one.
 Record Trial::record_of_turn() const {
-    const Uses& uses = table_->uses;
     Record record{.total = totals_[2],
                   .decks = design_->deck_count(),
                   .reward_min = design_->shown(design_->reward_min),
                   .reward_max = design_->shown(design_->reward_max)};
     if (window_.has_opened()) record.onset_ns = window_.onset_ns();
-    if (uses.games) std::tie(record.game, record.game_trial) = std::pair(turn_.game + 1, turn_.trial + 1);
-    if (uses.kinds) record.game_kind = table_->dealer.game_kind()->name;
+    if (table_->uses.any()) record.particulars = particulars();
+    return record;
+}
+
+Particulars Trial::particulars() const {
+    const Uses& uses = table_->uses;
+    const Dealer& dealer = table_->dealer;
+    Particulars own;
+    if (uses.games) std::tie(own.game, own.game_trial) = std::pair(turn_.game + 1, turn_.trial + 1);
+    if (uses.kinds) own.game_kind = dealer.game_kind()->name;
+    if (uses.stages) own.stage = turn_.stage + 1;
+    if (uses.transfer) own.transfer = turn_.transfer;
+    if (uses.offers) own.offer = dealer.offering().name;
+    if (uses.forced) own.forced = turn_.forced >= 0;
+    if (uses.misses) own.missed = chosen_ == Dealer::miss;
+    if (uses.losses && is_shown(chosen_)) std::tie(own.gain, own.loss) = gain_and_loss(*design_, cards_.at(chosen_));
+    if (uses.symbols && chosen_ != Dealer::miss) own.symbol = symbols_.at(chosen_)->name;
     for (int deck = 0; uses.expected && deck < design_->deck_count(); ++deck)
-        record.expected.at(deck) = design_->shown(table_->dealer.mean_if(deck, chosen_));
-    if (uses.stages) record.stage = turn_.stage + 1;
-    if (uses.transfer) record.transfer = turn_.transfer;
-    if (uses.offers) record.offer = table_->dealer.offering().name;
-    if (uses.forced) record.forced = turn_.forced >= 0;
-    if (uses.misses) record.missed = chosen_ == Dealer::miss;
+        own.expected.at(deck) = design_->shown(dealer.mean_if(deck, chosen_));
     for (std::size_t at = 0; uses.options && at < turn_.decks.size(); ++at) {
         const int deck = turn_.decks[at];
-        record.options.at(at) = design_->decks[deck].name;
-        if (uses.outcomes && is_shown(deck)) record.outcomes.at(at) = design_->shown(cards_.at(deck).net);
+        own.options.at(at) = design_->decks[deck].name;
+        if (uses.outcomes && is_shown(deck)) own.outcomes.at(at) = design_->shown(cards_.at(deck).net);
     }
-    return record;
+    return own;
 }
 
 void Trial::choose(const Press& press, Attempt& attempt) {
@@ -157,10 +166,10 @@ void Trial::choose(const Press& press, Attempt& attempt) {
     chosen_ = turn_.decks[position];
     cards_ = dealer.cards_if(chosen_);
     const Card& card = cards_.at(chosen_);
-    const auto [gain, loss] = gain_and_loss(*design_, card);
+
     if (is_shown(chosen_)) {
         totals_[2] = design_->shown(dealer.seen().total + card.net, dealer.seen().cards + 1);
-        totals_[1] = totals_[2] + loss;
+        totals_[1] = totals_[2] + (table_->uses.losses ? gain_and_loss(*design_, card).second : 0);
     }
     shows_loss_ = table_->uses.losses && std::ranges::any_of(turn_.decks, [&](int deck) {
                       return is_shown(deck) && gain_and_loss(*design_, cards_.at(deck)).second > 0;
@@ -172,9 +181,9 @@ void Trial::choose(const Press& press, Attempt& attempt) {
     record.position = position + 1;
     if (!turn_.transfer) record.adjusted_reward = card.net;
     if (is_shown(chosen_)) record.reward = design_->shown(card.net);
-    if (is_shown(chosen_) && table_->uses.losses) std::tie(record.gain, record.loss) = std::pair(gain, loss);
+
     if (phase == phase::main && turn_.forced < 0) record.optimal = dealer.is_optimal(chosen_);
-    if (table_->uses.symbols) record.symbol = symbols_.at(chosen_)->name;
+
     record.rt_ms = to_ms(press.time_ns - window_.onset_ns());
     record.press_ns = press.time_ns;
     attempt.accept(press);

@@ -39,6 +39,7 @@ private:
     bool is_shown(int deck) const;
     void await_choice(const Tick& tick, Attempt& attempt);
     Record record_of_turn() const;
+    Particulars particulars() const;
     void choose(const Press& press, Attempt& attempt);
     void write_texts();
     void time_flips(const Tick& tick);

@@ -68,9 +68,10 @@ SessionSetup setup_of(const Study& study, std::span<const Attempt> history, int 
     return {&study, {study.conditions[0].name, 0}, 7, true, {}, history, first_step};
 }
 
-const Value& field(const Attempt& attempt, std::string_view column) {
+Value field(const Attempt& attempt, std::string_view column) {
     const TaskType& type = attempt.type == "form" ? form_type() : lab().experiment(attempt.type).type;
-    return attempt.record.at(index_of(names_of(type.columns), column));
+    if (index_of(names_of(type.columns), column) < 0 || attempt.record.empty()) fail("the record has no {}", column);
+    return attempt.cell(index_of(names_of(type.columns), column));
 }
 
 std::int64_t record_session(const Path& folder, const std::string& participant, FakeDisplay& display,

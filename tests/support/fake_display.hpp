@@ -63,7 +63,7 @@ struct MemoryRecorder : Recorder {
 };
 
 SessionSetup setup_of(const Study& study, std::span<const Attempt> history = {}, int first_step = 1);
-const Value& field(const Attempt& attempt, std::string_view column);
+Value field(const Attempt& attempt, std::string_view column);
 
 // Stores a whole session of a study, as if it had been played on `display`. Returns its id.
 std::int64_t record_session(const Lab& with, const SessionRequest& request, FakeDisplay& display,
