@@ -37,7 +37,7 @@ const Session* latest_of(std::span<const Session> sessions, std::string_view kin
 }
 
 std::string group_for(const Study& study, const SessionRequest& request, const Session* earlier) {
-    const std::string known = earlier == nullptr ? "" : earlier->group;
+    std::string known = earlier == nullptr ? "" : earlier->group;
     if (request.group.empty() && (study.groups.empty() || !known.empty())) return known;
     if (request.group.empty() && request.pilot) return study.groups[0];
     if (request.group.empty())

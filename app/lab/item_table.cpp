@@ -20,6 +20,12 @@ const SettingNode* setting_for(const SettingNode& item, std::string_view header)
                                                                 : name);
 }
 
+// R writes NA for an empty cell, but that can also be the name of a subscale.
+bool is_blank(const SettingNode& setting, std::string_view cell) {
+    return cell.empty() ||
+           (cell == "NA" && (!std::holds_alternative<std::string>(setting.value) || setting.setting.name == "kind"));
+}
+
 // As TOML. What cannot be read stays text, for the reader to object to.
 std::string literal_for(const SettingNode& setting, const std::string& cell) {
     if (std::holds_alternative<std::string>(setting.value)) return toml_literal(cell);
@@ -43,9 +49,10 @@ std::vector<const SettingNode*> settings_of_columns(const SettingNode& item, con
     for (const std::string& header : sheet.columns) {
         const SettingNode* setting = setting_for(item, header);
         // A misspelt column that was passed over would leave the scores wrong.
-        if (setting == nullptr && !header.empty() && !is_among(fold(header), "note notes comment comments"))
-            refuse("{}:{}: the column {} is no setting of an item. {}", sheet.name, sheet.header_line, header,
-                   suggest(header, known));
+        if (setting == nullptr && !header.empty() &&
+            !is_among(fold(header), "note notes comment comments remark remarks"))
+            refuse("{}:{}: the column {} is no setting of an item. {} A column named notes is passed over.", sheet.name,
+                   sheet.header_line, header, suggest(header, known));
         if (setting != nullptr && std::ranges::count(settings, setting) > 0)
             refuse("{}:{}: two columns stand for {}", sheet.name, sheet.header_line, setting->setting.name);
         settings.push_back(setting);
@@ -59,8 +66,10 @@ std::vector<const SettingNode*> settings_of_columns(const SettingNode& item, con
 
 void read_items(Questionnaire& questionnaire, const Path& file) {
     const SettingNode item = setting_tree([](SettingVisitor& visitor) { Item().describe(visitor); });
+    Reading reading;
+    reading.encoding = "UTF-8";  // since no flag could name another
     const Sheet sheet =
-        open_sheet(file, {}, [&](std::string_view header) { return setting_for(item, header) != nullptr; });
+        open_sheet(file, reading, [&](std::string_view header) { return setting_for(item, header) != nullptr; });
     const std::vector<const SettingNode*> settings = settings_of_columns(item, sheet);
     std::vector<Item>& items = questionnaire.items;
     sheet.read([&](std::span<const std::string_view> cells, int line) {
@@ -70,7 +79,7 @@ void read_items(Questionnaire& questionnaire, const Path& file) {
         for (std::size_t at = 0; at < cells.size(); ++at) {
             if (settings[at] == item.child("ask") && cells[at].empty())
                 refuse("{}:{}: this item has no words", sheet.name, line);
-            if (settings[at] != nullptr && !cells[at].empty())
+            if (settings[at] != nullptr && !is_blank(*settings[at], cells[at]))
                 text += fmt::format("{} = {}\n", settings[at]->setting.name,
                                     literal_for(*settings[at], std::string(cells[at])));
         }

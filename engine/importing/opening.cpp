@@ -40,7 +40,7 @@ void refuse_unread_format(const Path& file, const std::string& ending) {
 
 std::string text_of(const Path& file, const Reading& reading) {
     try {
-        return read_text(file, most_text_bytes, "Save it as CSV UTF-8, or name its encoding with --encoding.",
+        return read_text(file, most_text_bytes, "Save it as CSV UTF-8.",
                          reading.encoding.empty() ? "UTF-8" : reading.encoding);
     } catch (const WrongEncoding& error) {
         if (!reading.encoding.empty()) throw;

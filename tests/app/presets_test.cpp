@@ -202,7 +202,7 @@ TEST_CASE("the manual's examples of designs pass check, and can be simulated and
             const std::string study =
                 scratch.study("s", (page == "bandits" ? "[[task]]\ntype = \"bandit\"\n" : "") + example);
             const std::string checked = succeeds({"check", study});
- if (has(example, "misleading")) CHECK_FALSE(has(checked, "earns -"));
+            if (has(example, "misleading")) CHECK_FALSE(has(checked, "earns -"));
             succeeds({"simulate", study, "--participants", "4"});
             succeeds({"fit", study, "--model", "softmax"});
         }
@@ -312,7 +312,7 @@ TEST_CASE("resuming in the middle of learning, a day later, is asked about and f
         Database(data_file(study), false)
             .execute("UPDATE sessions SET saved_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ?) WHERE id = ?",
                      {ago, session});
-        const Ended ended = run_stakes({"run", study, "--participant", id, "--resume"});
+        Ended ended = run_stakes({"run", study, "--participant", id, "--resume"});
         FakeDisplay again;
         record_session(study, id, again, "booth", true);
         return ended;

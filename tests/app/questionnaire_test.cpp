@@ -134,6 +134,10 @@ TEST_CASE(
                "calm, mostly;Yes;worry;;;;;;;ours\r\ntense;I am tense;no;worry;;;;;;;\r\n;;;;;;;;;;\r\n"
                "check;Choose Often;;;3;;;;;;\r\nsad;I am "
                "sad;;;;;;;;;\r\neffort;Effort?;;;;Slider;-1;1;0,1;x;\r\nwhy;Why?;;;;TEXT;;;;;\r\n") == written);
+    CHECK_HAS(read("ask,subscale,expected,options\nUpset,NA,NA,NA\n"), "subscale = \"NA\"");
+    CHECK_REFUSED(read("ask\nm\xFC"
+                       "de\n"),
+                  "Save it as CSV UTF-8.");
     CHECK_REFUSED(read("ask,reversd\na,1\n"),
                   "mood.csv:1: the column reversd is no setting of an item. Did you mean reversed?");
     CHECK_REFUSED(read("ask,reversed\na,1\nb,perhaps\n"), "mood.csv:3: reversed must be true or false");
