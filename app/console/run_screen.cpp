@@ -172,7 +172,7 @@ private:
                            session.group == group && session.condition == condition.name;
                 };
                 if (is_on_visit(condition.visits, 1))
-                    table.add({Study::cell_name(group, condition, {}), here.count(condition.name),
+                    table.add({joined_name({group, condition.name}), here.count(condition.name),
                                std::ranges::count_if(desk.sessions, is_in_it)});
             }
         }

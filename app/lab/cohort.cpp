@@ -18,16 +18,9 @@ std::string parameter_named(const std::string& flag) {
 // One visit with one task, whose conditions are the cells that an analysis would have.
 Study cut_to_task(Study study, const std::string& family) {
     std::vector<Condition> cells;
-    for (const std::string& group : study.groups_or_one()) {
-        for (const Condition& condition : study.conditions) {
-            for (std::size_t index = 0; index < study.tasks.size(); ++index) {
-                const StudyTask& task = study.tasks[index];
-                if (task.family == family)
-                    cells.push_back({Study::cell_name(group, condition, task),
-                                     {condition.tasks[index]},
-                                     Study::labels(group, condition, task)});
-            }
-        }
+    for (const Cell& cell : study.cells()) {
+        if (cell.task->family == family)
+            cells.push_back({cell.name(), {cell.condition->tasks[cell.task - study.tasks.data()]}, cell.labels()});
     }
     const StudyTask first = *std::ranges::find(study.tasks, family, &StudyTask::family);
     study.tasks = {{.name = family, .type = first.type, .settings = first.settings, .family = family}};

@@ -88,7 +88,7 @@ Session conduct(const Lab& lab, const SessionRequest& request, Machine machine, 
     if (resumed != nullptr && !request.after_gap) require_short_gap(store, *study, session, history);
     store.require_writable();
     // The experimenter may have to give what the level stands for, such as a drug.
-    if (std::ranges::count(study->factors, Factor::Varies::visits, &Factor::how) > 0 && !machine.hide_conditions)
+    if (study->has_factor(Factor::Varies::visits) && !machine.hide_conditions)
         announce({.text = fmt::format("Visit {} of {} is in the condition {}.", session.visit, session.participant,
                                       session.condition)});
 

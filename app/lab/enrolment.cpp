@@ -51,7 +51,7 @@ std::string group_for(const Study& study, const SessionRequest& request, const S
 std::string next_condition(const Study& study, std::span<const Session> sessions, const Session& last) {
     const auto first = std::ranges::find_if(
         sessions, [&](const Session& each) { return each.person() == last.person() && each.visit == 1; });
-    const bool levels_pass = std::ranges::count(study.factors, Factor::Varies::visits, &Factor::how) > 0;
+    const bool levels_pass = study.has_factor(Factor::Varies::visits);
     if (!levels_pass || last.visit >= study.visits || first == sessions.end())
         return study.condition(last.condition).name;
     return condition_on_visit(study, first->assignment(), last.visit + 1).name;

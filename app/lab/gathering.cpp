@@ -22,9 +22,10 @@ public:
         const TaskType& type = experiment.type;
         std::vector<const Task*> designs;
         for (const auto& [id, study] : selection.designs) {
-            for (std::size_t index = 0; index < study.tasks.size(); ++index) {
-                if (study.tasks[index].family == family && study.tasks[index].type == type.name)
-                    add_plans(study, index, designs);
+            for (const Cell& cell : study.cells()) {
+                if (cell.task->family != family || cell.task->type != type.name) continue;
+                designs.push_back(cell.condition->tasks[cell.task - study.tasks.data()].get());
+                add_missing(planned_, {cell.name()});
             }
         }
         Names columns = filled_by_any(
@@ -40,7 +41,7 @@ public:
         store.database().append(data_.trials, query_, {session.id, task.name});
         if (data_.trials.rows() == first) return;
         const Condition& condition = study.condition(session.condition);
-        const std::string cell = Study::cell_name(session.group, condition, task);
+        const std::string cell = Cell{session.group, &condition, &task}.name();
         add_missing(planned_, {cell});
         Version& version = versions_[{session.design, cell}];
         if (!version.design) {
@@ -86,19 +87,6 @@ private:
         std::shared_ptr<const Task> design;
         std::string print;
     };
-
-    // The cells of all plays of the task are listed with its first, so that those of one condition stand together.
-    void add_plans(const Study& study, std::size_t index, std::vector<const Task*>& designs) {
-        for (const std::string& group : study.groups_or_one()) {
-            for (const Condition& condition : study.conditions) {
-                designs.push_back(condition.tasks[index].get());
-                for (const StudyTask& play : study.tasks) {
-                    if (play.family == study.tasks[index].family)
-                        add_missing(planned_, {Study::cell_name(group, condition, play)});
-                }
-            }
-        }
-    }
 
     const SelectionOptions* options_;
     Dataset data_;

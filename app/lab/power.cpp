@@ -140,8 +140,7 @@ Findings power(const Lab& lab, const Study& study, const PlanOptions& options, c
                    std::move(table)}}});
         }
     }
-    if (std::ranges::any_of(study.factors,
-                            [](const Factor& factor) { return factor.how() != Factor::Varies::between; }))
+    if (study.has_factor(Factor::Varies::within) || study.has_factor(Factor::Varies::visits))
         findings.headlines.emplace_back(
             "Each cell is taken to have people of its own, also where a factor varies within participants.");
     findings.stamp("Simulated data");

@@ -80,11 +80,7 @@ Population::Given Population::parse(const std::string& flag) const {
         refuse("write --parameter as NAME=VALUE, NAME=LOW:HIGH or CONDITION:NAME=VALUE, not {}", flag);
     }
     Names known;
-    for (const std::string& group : study_->groups_or_one()) {
-        for (const Condition& condition : study_->conditions) {
-            for (const StudyTask& task : study_->tasks) add_missing(known, Study::labels(group, condition, task));
-        }
-    }
+    for (const Cell& cell : study_->cells()) add_missing(known, cell.labels());
     if (left.size() == 2 && index_of(known, left[0]) < 0)
         refuse("the study has no condition {}. {}", left[0], suggest(left[0], known));
     const auto has_level = [&](const Factor& factor) { return index_of(names_of(factor.levels), left[0]) >= 0; };
@@ -124,7 +120,7 @@ Population::Member Population::play(int number, const Assignment& assignment, co
                       static_cast<int>(std::ranges::find(study_->tasks, played.family, &StudyTask::family) -
                                        study_->tasks.begin()));
         const Estimates given =
-            given_.empty() ? Estimates() : given_to(person, Study::labels(group, condition, played));
+            given_.empty() ? Estimates() : given_to(person, Cell{group, &condition, &played}.labels());
         parameters = experiment.fitting->draw_person(design, models_[task], given, random);
         player = experiment.fitting->player(design, models_[task], parameters, play, work_);
     }

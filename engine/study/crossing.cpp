@@ -18,10 +18,8 @@ Names level_names(const Combination& levels) {
     return names;
 }
 
-std::string joined_name(const std::string& stem, Names parts) {
-    parts.insert(parts.begin(), stem == Study::only_condition ? "" : stem);
-    std::erase(parts, "");
-    return parts.empty() ? stem : join(parts, "_");
+std::string name_with(const std::string& stem, const Combination& levels) {
+    return joined_name({stem, joined_name(level_names(levels))});
 }
 
 // Returns a setting that both change, if there is one.
@@ -123,7 +121,7 @@ private:
         const StudyTask& declared = study_->declared_tasks[task];
         std::shared_ptr<Task> found = condition == nullptr ? declared.settings : condition->tasks[task];
         if (std::ranges::count(levels, nullptr) == std::ssize(levels)) return found;
-        const std::string cell = joined_name(condition == nullptr ? "" : condition->name, level_names(levels));
+        const std::string cell = name_with(condition == nullptr ? "" : condition->name, levels);
         SettingNode all = condition == nullptr ? SettingNode() : changes_in(condition->tasks, task);
         for (const Level* level : levels) {
             const std::string both = level == nullptr ? "" : add_changes(all, changes_in(level->tasks, task));
@@ -154,8 +152,8 @@ private:
     }
 
     void add_condition(const Condition& declared, const Combination& kept, const Combination& passing) {
-        Condition condition{.arm = joined_name(declared.name, level_names(kept)), .declared = declared.name};
-        condition.name = joined_name(condition.arm, level_names(passing));
+        Condition condition{.arm = name_with(declared.name, kept), .declared = declared.name};
+        condition.name = name_with(condition.arm, passing);
         for (int visit = 1; visit <= study_->visits; ++visit) {
             if (std::ranges::all_of(
                     passing, [&](const Level* level) { return level == nullptr || is_on_visit(level->visits, visit); }))

@@ -153,6 +153,7 @@ void Study::describe_outside_tasks(SettingVisitor& visitor) {
         {"groups", "Groups that people belong to already, such as patients and controls. Each session is told which."},
         &groups);
     for (const std::string& group : groups) {
+        if (group == only_condition) visitor.object("groups", "cannot have \"default\", which stands for no condition");
         if (!is_plain_name(group) || std::ranges::count(groups, fold(group), fold) > 1 || groups.size() == 1)
             visitor.object("groups", "needs two or more different names, each of 1 to 40 letters, digits, - or _");
     }
@@ -223,6 +224,8 @@ void Study::describe_factor(SettingVisitor& visitor, std::size_t index) {
             Level& level = factor.levels[at];
             inner.field({"name", "Names the level in the data."}, &level.name);
             check_name(inner, factor.levels, at);
+            if (level.name == only_condition)
+                inner.object("name", "cannot be \"default\", which stands for no condition");
             inner.field(
                 visits_setting("Those on which everyone has this level. Empty leaves the order to be counterbalanced."),
                 &level.visits);
@@ -257,21 +260,34 @@ void Study::check_plan(SettingVisitor& visitor) const {
                        "has most_attention_errors, which has no effect without an attention check. Remove it.");
 }
 
-std::string Study::cell_name(const std::string& group, const Condition& condition, const StudyTask& task) {
-    Names parts{group, condition.name == only_condition ? "" : condition.name};
-    parts.insert(parts.end(), task.levels.begin(), task.levels.end());
+std::string joined_name(Names parts) {
     std::erase(parts, "");
-    return parts.empty() ? condition.name : join(parts, "_");
+    std::erase(parts, Study::only_condition);
+    return parts.empty() ? std::string(Study::only_condition) : join(parts, "_");
 }
 
-Names Study::labels(const std::string& group, const Condition& condition, const StudyTask& task) {
-    Names all{cell_name(group, condition, task)};
+std::string Cell::name() const { return joined_name({group, condition->name, joined_name(task->levels)}); }
+
+Names Cell::labels() const {
+    Names all{name()};
     for (const Names& more :
-         {Names{group, condition.name, condition.arm, condition.declared}, condition.levels, task.levels})
+         {Names{group, condition->name, condition->arm, condition->declared}, condition->levels, task->levels})
         add_missing(all, more);
     std::erase(all, "");
     return all;
 }
+
+std::vector<Cell> Study::cells() const {
+    std::vector<Cell> all;
+    for (const std::string& group : groups_or_one()) {
+        for (const Condition& condition : conditions) {
+            for (const StudyTask& task : tasks) all.push_back({group, &condition, &task});
+        }
+    }
+    return all;
+}
+
+bool Study::has_factor(Factor::Varies how) const { return std::ranges::count(factors, how, &Factor::how) > 0; }
 
 const Condition& Study::condition(std::string_view name) const {
     const auto found = std::ranges::find(conditions, name, &Condition::name);

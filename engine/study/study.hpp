@@ -120,6 +120,20 @@ struct StudyFile {
     void describe(SettingVisitor& visitor);
 };
 
+// What analyses compare: the people of a group, in a condition, as they play a task at its levels.
+struct Cell {
+    std::string group;
+    const Condition* condition;
+    const StudyTask* task;
+
+    std::string name() const;
+    // Each name that stands for all or a part of it.
+    Names labels() const;
+};
+
+// Joined by _, without the name of a study's only condition.
+std::string joined_name(Names parts);
+
 struct Study {
     static constexpr std::string_view only_condition = "default";
 
@@ -154,10 +168,8 @@ struct Study {
     int deal_on(int visit) const { return later_visits == "fresh" ? visit : 1; }
     // `groups`, or one without a name.
     Names groups_or_one() const { return groups.empty() ? Names{""} : groups; }
-    // What analyses call a condition, for the people of a group who play a task at its levels.
-    static std::string cell_name(const std::string& group, const Condition& condition, const StudyTask& task);
-    // Each name that stands for all or a part of that.
-    static Names labels(const std::string& group, const Condition& condition, const StudyTask& task);
+    std::vector<Cell> cells() const;
+    bool has_factor(Factor::Varies how) const;
     // Each task has schedules and orders of its own.
     std::uint64_t task_seed(const StudyTask& task) const;
     // The keys whose presses are logged in this condition.
