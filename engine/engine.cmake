@@ -14,7 +14,7 @@ stakes_library(engine/analysis USES figure table study NEEDS glib-2.0)
 stakes_library(engine/importing USES analysis NEEDS glib-2.0)
 stakes_library(engine/store USES session table model NEEDS sqlite3 glib-2.0)
 stakes_library(engine/equipment USES core NEEDS libserialport)
-stakes_library(engine/display USES session text equipment NEEDS sdl2 wayland-client x11 glib-2.0 stb)
+stakes_library(engine/display USES session text equipment NEEDS sdl2 wayland-client x11 glib-2.0 stb libexif)
 
 # The OpenGL loader and the Wayland presentation protocol are generated.
 set(generated ${PROJECT_BINARY_DIR}/generated)

@@ -1,11 +1,11 @@
-foreach(package x11 xtst sdl2 sqlite3 gio-2.0 libzip)
+foreach(package x11 xtst sdl2 sqlite3 gio-2.0 libzip stb)
     pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
 endforeach()
 
 file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC cli PkgConfig::x11 PkgConfig::xtst PkgConfig::sdl2 PkgConfig::gio-2.0
-    PkgConfig::libzip loaders)
+    PkgConfig::libzip PkgConfig::stb loaders)
 target_compile_definitions(test_support PUBLIC STAKES_SOURCE="${PROJECT_SOURCE_DIR}" STAKES_BUILD="${PROJECT_BINARY_DIR}")
 
 foreach(shim pseudo_serial sudden_death)

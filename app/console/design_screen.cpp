@@ -111,7 +111,7 @@ private:
     static void draw_new_task(const Desk& desk, const Study& study, Form& form) {
         std::string type;
         look::label("Tasks");
-        if (!look::choice("##type", type, names_of(desk.lab->types()), look::px(200), "Add a task…")) return;
+        if (!look::choice("##type", type, names_of(desk.lab->types()), look::px(200), "New task…")) return;
         form.edit = [body = fmt::format("type = \"{}\"\nname = \"{}\"\n", type,
                                         unused_name(type, names_of(study.declared_tasks)))](Draft& draft) {
             draft.add({"task"}, body);
@@ -144,7 +144,7 @@ private:
             ImGui::PopID();
         }
         look::gap();
-        if (look::button(("Add a " + noun).c_str()))
+        if (look::button(("New " + noun).c_str()))
             form.edit = [list_path, body = fmt::format("name = \"{}\"\n", unused_name(noun, names))](Draft& edited) {
                 edited.add(list_path, body);
             };
@@ -166,7 +166,7 @@ private:
             ImGui::Separator();
             ImGui::PopID();
         }
-        if (look::button("Add a factor"))
+        if (look::button("New factor"))
             form.edit = [body =
                              fmt::format("name = \"{}\"\n", unused_name("factor", names_of(draft.study()->factors)))](
                             Draft& edited) { edited.add({"factor"}, body); };

@@ -191,11 +191,7 @@ void Form::list(const SettingNode& node, const SettingPath& path) {
         ImGui::Separator();
         ImGui::PopID();
     }
-    if (look::button(
-            ((std::string_view("aeiou").find(node.setting.name[0]) == std::string_view::npos ? "Add a " : "Add an ") +
-             node.setting.name)
-                .c_str(),
-            look::Button::plain, count < node.setting.max)) {
+    if (look::button(("New " + node.setting.name).c_str(), look::Button::plain, count < node.setting.max)) {
         edit = [path, body = next_item(node)](Draft& draft) { draft.add(path, body); };
     }
     look::gap();

@@ -1,8 +1,8 @@
 #include "app/lab/lab.hpp"
 
 #include <algorithm>
-#include "app/lab/attaching.hpp"
 
+#include "app/lab/attaching.hpp"
 #include "engine/core/error.hpp"
 #include "engine/session/forms.hpp"
 #include "engine/store/safety.hpp"

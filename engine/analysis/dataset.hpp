@@ -49,7 +49,6 @@ struct Dataset {
     std::vector<ConditionVersion> conditions;
     std::vector<Person> people;
     Table trials;
-
     Models models;      // those being fitted to it
     Names all_columns;  // of its source, whether or not `trials` has them
     Table covariates;

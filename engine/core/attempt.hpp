@@ -1,10 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <algorithm>
 
 #include "engine/core/record.hpp"
 #include "engine/core/tick.hpp"

@@ -1,5 +1,6 @@
 #include "engine/display/pictures.hpp"
 
+#include <libexif/exif-data.h>
 #include <stb_image.h>
 #include <stb_image_resize.h>
 
@@ -50,11 +51,36 @@ Bitmap decode(const StudyFile& file) {
     return bitmap;
 }
 
+// A camera stores its rows as the sensor lay, and notes how it was held: Exif's orientations 1 to 8.
+int orientation_of(const std::string& bytes) {
+    const std::unique_ptr<ExifData, void (*)(ExifData*)> notes(
+        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()), exif_data_unref);
+    const ExifEntry* entry = notes ? exif_content_get_entry(notes->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    return entry == nullptr || entry->size < 2 ? 1 : exif_get_short(entry->data, exif_data_get_byte_order(notes.get()));
+}
+
+Bitmap upright(const Bitmap& stored, int orientation) {
+    const auto is_any = [&](std::initializer_list<int> some) { return std::ranges::count(some, orientation) > 0; };
+    const bool rows_reversed = is_any({3, 4, 6, 7});
+    const bool columns_reversed = is_any({2, 3, 7, 8});
+    const bool sideways = is_any({5, 6, 7, 8});
+    Bitmap shown = stored;
+    if (sideways) std::swap(shown.width, shown.height);
+    for (int at = 0; const std::uint32_t pixel : stored.pixels) {
+        const int row = at / stored.width;
+        const int column = at++ % stored.width;
+        const int down = rows_reversed ? stored.height - 1 - row : row;
+        const int across = columns_reversed ? stored.width - 1 - column : column;
+        shown.pixels[sideways ? across * shown.width + down : down * shown.width + across] = pixel;
+    }
+    return shown;
+}
+
 }  // namespace
 
 Pictures decode_pictures(std::span<const StudyFile> files) {
     Pictures pictures;
-    for (const StudyFile& file : files) pictures[file.name] = decode(file);
+    for (const StudyFile& file : files) pictures[file.name] = upright(decode(file), orientation_of(*file.bytes));
     return pictures;
 }
 

@@ -185,7 +185,7 @@ TEST_CASE("the console adds a condition, reverts, and asks before it closes on u
     type_trials("9");
     screen.click(448, 35);   // Revert
     screen.click(322, 73);   // Conditions
-    screen.click(270, 337);  // Add a condition
+    screen.click(270, 337);  // New condition
     console.press_with_control("s");
     REQUIRE(eventually([&] { return lab().load(study).conditions.size() == 2; }));
     CHECK(contents(study + "/study.toml").starts_with(six_cards));

@@ -305,7 +305,8 @@ TEST_CASE("triggers reach a serial port in order, after the scanner's key, and t
     // A session is complete at its last response, so wait for the closing page.
     CHECK(eventually([&] { return where(study).complete && where(study).task.empty(); }));
     for (char byte = 0; read(terminal, &byte, 1) == 1;) bytes += std::to_string(byte);
-    CHECK_MESSAGE((bytes == "148128128128" || bytes == "1248128128128"), bytes);
+    // The key can come before the switch, after it, or while its frame is on the way to the screen.
+    CHECK_MESSAGE(index_of(Names{"148128128128", "1248128128128", "1428128128128"}, bytes) >= 0, bytes);
     CHECK(count(study,
                 "triggers JOIN key_presses ON event_ns = time_ns WHERE event = 'response' AND sent_ns > event_ns") ==
           1);
