@@ -97,8 +97,8 @@ Overview overview(const Study& study, std::span<const Condition> conditions, int
 std::string plan_text(const Study& study) {
     constexpr std::array ways{"between participants", "within a session, in counterbalanced order",
                               "from visit to visit"};
-    std::string text = fmt::format("Tasks: {}, in {} order. Conditions: {}.", join(names_of(study.tasks)), study.order,
-                                   join(names_of(study.conditions)));
+    std::string text = fmt::format("Tasks: {}, in {} order. Conditions: {}.", join(names_of(study.declared_tasks)),
+                                   study.order, join(names_of(study.conditions)));
     for (const Factor& factor : study.factors)
         text += fmt::format("\nFactor {}: {}, {}.", factor.name, join(names_of(factor.levels)),
                             ways.at(static_cast<std::size_t>(factor.how())));

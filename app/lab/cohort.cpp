@@ -145,13 +145,19 @@ Cohort simulate_cohort(const Lab& lab, const PlannedTask& task, const std::strin
 
 namespace {
 
-// Those that a design lists, and that could not be fitted to what it gives.
+// Those that a design lists, and that could not be fitted to what it gives, or would pass over its settings.
 Names unfit_usual_models(const Lab& lab, const Study& one_task, const std::shared_ptr<const Catalogue>& catalogue,
                          const Work& work) {
     const PlannedTask task{one_task, &lab.experiment(one_task.tasks[0].type), catalogue};
     const Names usual = usual_models(one_task, 0);
+    if (usual.empty()) return {};
     Names mistakes;
-    for (const ModelInfo& model : usual.empty() ? Models() : definitions(task, usual)) {
+    const Models fitted = catalogue->chosen(*task.experiment, {}, ModelInfo::Use::always, usual);
+    for (const Condition& condition : one_task.conditions) {
+        for (const std::string& idle : task.experiment->fitting->idle_settings(*condition.tasks[0], fitted))
+            add_missing(mistakes, {"study.toml: " + idle + " Remove the line, or list a model that takes it."});
+    }
+    for (const ModelInfo& model : definitions(task, usual)) {
         try {
             if (model.columns.empty())
                 simulate_cohort(lab, task, model.name, {.participants = 1}, names_of(one_task.conditions), true, work);

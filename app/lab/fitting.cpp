@@ -138,6 +138,11 @@ void choose_models(const Lab& lab, Selection& selection, Store* store, const Nam
             if (!mistake.empty()) selection.model_problems.push_back(left_out_for(model.name, mistake));
             return !mistake.empty();
         });
+        for (int condition = 0; !data.models.empty() && condition < std::ssize(data.conditions); ++condition) {
+            if (const Person* person = data.anyone_in(condition))
+                add_missing(selection.model_problems,
+                            data.experiment->fitting->idle_settings(*person->design, data.models));
+        }
     }
     std::erase_if(selection.datasets, [&](const Dataset& data) { return !any_will_do(named) && data.models.empty(); });
 }

@@ -42,7 +42,7 @@ struct Selection {
     std::vector<Dataset> datasets;
     Names notes;               // fit to be published
     Names remarks;             // for the experimenter alone, since they name people and reasons
-    Names model_problems;      // mistakes in the study's models, which were left out
+    Names model_problems;      // mistakes in the study's models, which were left out, and settings that none took
     bool as_recorded = false;  // whether fits of it may be stored
     std::vector<FreshFit> unstored_fits;
     ExclusionRules rules;                         // for files; a study's are in its design

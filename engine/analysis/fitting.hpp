@@ -50,6 +50,8 @@ public:
     }
     // One that shows only on these data, such as a column that they lack; empty if there is none.
     virtual std::string mistake_in(const ModelInfo& /*model*/, const Dataset& /*data*/) const { return {}; }
+    // A sentence for each setting that the design changes, and that none of these models takes.
+    virtual Names idle_settings(const Task& /*design*/, const Models& /*models*/) const { return {}; }
     // For a report: its equations, bounds and priors.
     virtual Section describe(const ModelInfo& /*model*/) const { return {}; }
     virtual Limits limits_of(std::string_view /*outcome*/) const { return {}; }

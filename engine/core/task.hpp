@@ -38,6 +38,9 @@ struct TaskContext {
     std::string turn_page;     // the line at the foot of a page
     int stimulus_version = 0;  // the task's own; a replay gives the one that the session ran with
     int deal = 1;              // rises with each visit that is not to meet the shared schedules and sides again
+    // A person meets new symbols in each task and on each visit, so all draw on one sequence.
+    std::uint64_t symbol_seed = 0;
+    int symbols_taken = 0;
 
     std::string as_money(double amount) const;
 };
@@ -79,6 +82,7 @@ public:
 
     // Whether its records ever have a value in this column. Analyses and exports leave out the rest.
     virtual bool fills(std::string_view /*column*/) const { return true; }
+    virtual int symbols_needed() const { return 0; }
     // The models to fit unless others are named. None takes the task's usual ones.
     virtual Names usual_models() const { return {}; }
 };

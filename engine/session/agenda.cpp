@@ -33,7 +33,13 @@ Agenda::Agenda(const SessionSetup& setup) : setup_(&setup), study_(setup.study) 
 void Agenda::add_tasks() {
     const Condition& condition = study_->condition(setup_->assignment.condition);
     std::string_view last_family;
-    for (const auto& [index, deal] : plays_of(*study_, setup_->assignment)) {
+    const std::vector<Play> plays = plays_of(*study_, setup_->assignment);
+    // Only the arm and the place last from one visit to the next.
+    context_.symbol_seed =
+        study_->visits == 1 ? setup_->seed : hash(condition.arm + ' ' + std::to_string(context_.place), study_->seed);
+    for (const Play& play : plays)
+        context_.symbols_taken += (setup_->assignment.deal - 1) * condition.tasks[play.task]->symbols_needed();
+    for (const auto& [index, deal] : plays) {
         const StudyTask& task = study_->tasks[index];
         context_.deal = deal;
         context_.study_seed = study_->task_seed(task);
@@ -42,6 +48,7 @@ void Agenda::add_tasks() {
             setup_->stimulus_version(*std::ranges::find(study_->types, task.type, &TaskType::name));
         parts_.push_back({task.name, task.type, condition.tasks[index]->begin(context_, setup_->apparatus)});
         if (std::exchange(last_family, task.family) != task.family) parts_.back().quiz = task.quiz;
+        context_.symbols_taken += condition.tasks[index]->symbols_needed();
     }
 }
 

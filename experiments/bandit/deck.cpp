@@ -18,7 +18,9 @@ void check_lists(SettingVisitor& visitor, const Deck& deck) {
     if (!lists && deck.means.empty() && !deck.losses.empty())
         visitor.object("losses", "needs gains too. For none, write gains = [0].");
     if (!lists && deck.means.empty())
-        visitor.object("means", fmt::format("is missing: deck {} needs means, cards, or gains and losses", deck.name));
+        visitor.object("means", fmt::format("is missing: deck {} needs means, cards, or gains and losses. In a "
+                                            "condition or a level, too, a list of decks stands whole.",
+                                            deck.name));
     if (deck.gains.size() > 1 && deck.losses.size() > 1 && deck.gains.size() != deck.losses.size())
         visitor.object("losses",
                        fmt::format("needs one loss for each of the {} gains, or one for all", deck.gains.size()));

@@ -40,6 +40,7 @@ struct Deck {
     // If its mean never changes, and otherwise NaN.
     double steady_mean() const;
     bool is_one_chance() const { return chances.size() == 2 && stretches() == 1; }
+    bool has_changing_chances() const { return kind() == Kind::chance && stretches() > 1; }
     bool can_drift() const { return kind() == Kind::normal || (is_one_chance() && exact_in == 0); }
     // For a deck of one mean with an sd, or of one chance.
     Deck with_mean(double mean) const;

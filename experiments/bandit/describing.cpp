@@ -208,7 +208,7 @@ void check_course(SettingVisitor& visitor, const Design& design) {
     if (!reversal.correct.empty() && reversal.correct.front() >= longest_game)
         visitor.object("reversal", fmt::format("after {} correct choices has no effect in a game of {}",
                                                reversal.correct.front(), longest_game));
-    if (design.offers_subsets() && (reversal.first_choice_is_best || !reversal.correct.empty()))
+    if (design.offers_subsets() && reversal.follows_choices())
         visitor.object("reversal", "can follow a person's choices only with every deck on offer. Use after.");
     if (reversal.ends_games() && design.shift != 0)
         visitor.object("shift", "cannot move the criterion of games that end early");
@@ -227,8 +227,12 @@ void check_looks(SettingVisitor& visitor, const Design& design) {
     const auto pictured = std::ranges::count_if(design.decks, [](const Deck& deck) { return !deck.picture.empty(); });
     if (pictured > 0 && pictured < design.deck_count())
         visitor.object("deck", "needs a picture on every deck, or on none");
-    if (pictured > 0 && (!design.show.pictures.empty() || design.show.symbols != Show().symbols))
-        visitor.object("show", "has symbols or pictures that have no effect, since every deck has its own picture");
+    if (pictured > 0 && design.show.deals_symbols())
+        visitor.object(
+            "show",
+            fmt::format(
+                "sets {0}, which has no effect while every deck has its own picture. Remove the line {0} = … from it.",
+                design.show.pictures.empty() ? "symbols" : "pictures"));
     if (!design.show.pictures.empty() && design.show.pictures.size() < design.decks.size())
         visitor.object("show", fmt::format("needs at least {} pictures, one for each deck", design.decks.size()));
     if (design.show.faces != Show().faces && (design.has_losses() || design.feedback == "none"))

@@ -85,6 +85,7 @@ struct Design : Task {
     Outline outline(std::uint64_t seed) const override;
     std::unique_ptr<Run> begin(const TaskContext& context, const Apparatus& apparatus) const override;
     bool fills(std::string_view column) const override;
+    int symbols_needed() const override { return show.deals_symbols() ? games * deck_count() : 0; }
     Names usual_models() const override { return fit.models; }
 };
 

@@ -22,6 +22,9 @@ public:
     std::string mistake_in(const ModelInfo& model, const Dataset& data) const override {
         return bandit::mistake_in(model, data);
     }
+    Names idle_settings(const Task& design, const Models& models) const override {
+        return bandit::idle_settings(design_of(design).fit, models);
+    }
     Section describe(const ModelInfo& model) const override { return describe_model(model); }
     Names main_parameters() const override { return {"alpha", "gamma", "beta"}; }
 

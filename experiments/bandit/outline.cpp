@@ -1,41 +1,13 @@
-#include "experiments/bandit/outline.hpp"
-
+// A design in words, with its duration and pay.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "engine/model/statistics.hpp"
+#include "experiments/bandit/reach.hpp"
 
 namespace stakes::bandit {
 namespace {
-
-// Takes the deck that `worth` rates highest on every trial. Returns the sum of those ratings.
-template <class Worth>
-double play_greedily(Dealer& dealer, Worth worth, bool may_miss = false) {
-    double sum = 0;
-    while (!dealer.done()) {
-        std::pair<double, int> best{may_miss ? 0 : -infinity, Dealer::miss};
-        for (const int deck : dealer.turn().decks) {
-            if (dealer.turn().allows(deck)) best = std::max(best, {worth(deck), deck});
-        }
-        sum += dealer.turn().transfer ? 0 : best.first;
-        dealer.take(best.second);
-    }
-    return sum;
-}
-
-Reach reach_by_draw(const Design& design, std::uint64_t seed) {
-    const Tally start{design.start_total, design.planned_cards()};
-    Reach reach{start, start, design.start_total, design.planned_cards()};
-    for (int game = 0; game < design.games; ++game) {
-        const Schedule schedule(design, seed, game);
-        reach.best.total += schedule.best_total();
-        reach.worst.total += schedule.worst_total();
-        reach.best_expected += schedule.best_expected_total();
-    }
-    if (design.timing.deadline_seconds && reach.worst.total > design.start_total) reach.worst = {design.start_total};
-    return reach;
-}
 
 std::string span_text(const Numbers& span) {
     return span.front() == span.back() ? plain(span.front()) : plain(span.front()) + " to " + plain(span.back());
@@ -146,11 +118,25 @@ void add_timing_line(Names& lines, const Timing& timing) {
     if (!parts.empty()) lines.push_back(join(parts));
 }
 
-Names description_of(const Design& design, const Reach& reach) {
+void add_symbol_line(Names& lines, const Design& design) {
+    if (!design.show.pictures.empty()) {
+        lines.push_back("the decks show pictures, dealt at random from " + some_of(design.show.pictures));
+    } else if (design.show.symbols != Show().symbols) {
+        lines.emplace_back("the decks show grey patterns, dealt at random");
+    }
+}
+
+std::string reach_text(const Design& design, const Reach& reach) {
     const std::string best = plain(design.shown(reach.best.total, reach.best.cards));
-    const std::string by_means = plain(design.shown(reach.best_expected, reach.best.cards), design.drifts() ? 0 : 6);
+    if (!reach.best_expected) return "no play earns more than " + best;
+    const std::string by_means = plain(design.shown(*reach.best_expected, reach.best.cards), design.drifts() ? 0 : 6);
+    return "the best play earns " + best +
+           (by_means == best ? "" : " on the cards dealt, and " + by_means + " on their means");
+}
+
+Names description_of(const Design& design, const Reach& reach) {
     Names lines{fmt::format(
-        "{}{} from {} decks, by {}; cards from {} to {}; {}{}the best play earns {}{}",
+        "{}{} from {} decks, by {}; cards from {} to {}; {}{}{}",
         design.games > 1 ? counted(design.games, "game") + " of " : "",
         (design.reversal.ends_games() || !design.game_kinds.empty() ? "at most " : "") + counted(design.trials, "draw"),
         design.decks.size(), design.schedule, plain(design.shown(design.reward_min)),
@@ -158,12 +144,11 @@ Names description_of(const Design& design, const Reach& reach) {
         design.start_total == 0 ? "" : "a total that starts at " + plain(design.shown(design.start_total, 0)) + "; ",
         design.bonus == 0 ? ""
                           : "bonus at " + plain(design.shown(design.criterion, design.planned_cards())) + ", where ",
-        best,
-        by_means == best || !design.reversal.misleading.empty()
-            ? ""
-            : " on the cards dealt, and " + by_means + " on their means")};
+        reach_text(design, reach))};
     for (const Deck& deck : design.decks)
-        lines.push_back(fmt::format("deck {}: {}", deck.name, deck_text(design, deck)));
+        lines.push_back(fmt::format("deck {}{}: {}", deck.name, deck.picture.empty() ? "" : " (" + deck.picture + ")",
+                                    deck_text(design, deck)));
+    add_symbol_line(lines, design);
     add_change_lines(lines, design);
     add_offer_lines(lines, design);
     add_timing_line(lines, design.timing);
@@ -185,28 +170,6 @@ double minutes_of(const Design& design, int trials) {
 }
 
 }  // namespace
-
-Reach reach_of(const Design& design, std::uint64_t seed) {
-    if (design.rewards_planning()) return reach_by_draw(design, seed);
-    const bool may_miss = design.timing.deadline_seconds.has_value();
-    Dealer best(design, seed);
-    Dealer worst = best;
-    Dealer expected = best;
-    play_greedily(
-        best, [&](int deck) { return best.cards_if(deck).at(deck).net; }, may_miss);
-    play_greedily(
-        worst, [&](int deck) { return -worst.cards_if(deck).at(deck).net; }, may_miss);
-    const double by_means = play_greedily(expected, [&](int deck) { return expected.mean_if(deck); });
-    // Someone who peeks at misleading cards would shun every correct choice, and never pass a stage.
-    return {std::max(best.earned(), expected.earned(),
-                     [](const Tally& one, const Tally& other) { return one.total < other.total; }),
-            worst.earned(), design.start_total + by_means, expected.played()};
-}
-
-double money_for(const Design& design, const Tally& earned, bool finished) {
-    return earned.total * design.money_per_point +
-           (finished && design.wins(earned.total, earned.cards) ? design.bonus : 0);
-}
 
 Outline Design::outline(std::uint64_t seed) const {
     constexpr double slower_than_best = 1.4;  // how many more trials people take to pass the stages

@@ -109,11 +109,11 @@ void Show::describe(SettingVisitor& visitor) {
                "What a card shows: its points, or a happy face above the middle of the range and a sad one below.",
                {"points", "smileys"}),
         &faces);
-    visitor.field(
-        one_of("symbols",
-               "Coloured suits, the same in every game; or 54 grey patterns, dealt anew for each person and game.",
-               {"suits", "patterns"}),
-        &symbols);
+    visitor.field(one_of("symbols",
+                         "Coloured suits, the same in every game; or 54 grey patterns, dealt at random, with new ones "
+                         "for each game.",
+                         {"suits", "patterns"}),
+                  &symbols);
     visitor.field(file_names("pictures", "PNG or JPEG files in the study's folder, dealt out as patterns are."),
                   &pictures);
     if (!pictures.empty()) visitor.idle({"symbols"}, "beside pictures");

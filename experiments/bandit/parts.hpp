@@ -44,6 +44,7 @@ struct Reversal {
 
     bool happens() const { return !after.empty() || !correct.empty(); }
     bool moves_cards() const { return happens() || first_choice_is_best; }
+    bool follows_choices() const { return !correct.empty() || first_choice_is_best; }
     bool ends_games() const { return !correct.empty() && stages > 0; }
     void describe(SettingVisitor& visitor);
 };
@@ -68,6 +69,7 @@ struct Show {
     std::string symbols = "suits";
     Names pictures;
 
+    bool deals_symbols() const { return symbols != "suits" || !pictures.empty(); }
     void describe(SettingVisitor& visitor);
 };
 

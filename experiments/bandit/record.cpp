@@ -1,5 +1,7 @@
 #include "experiments/bandit/record.hpp"
 
+#include <algorithm>
+
 namespace stakes::bandit {
 namespace {
 
@@ -75,14 +77,15 @@ void Ending::describe(RecordVisitor& visitor) {
 Uses::Uses(const Design& design)
     : games(design.games > 1 || design.transfer > 0),
       kinds(!design.game_kinds.empty()),
-      expected(kinds || design.has(Deck::Kind::normal) || design.drifts() || design.reversal.moves_cards()),
+      expected(kinds || design.has(Deck::Kind::normal) || design.drifts() || design.reversal.moves_cards() ||
+               std::ranges::any_of(design.decks, &Deck::has_changing_chances)),
       stages(design.reversal.happens()),
       transfer(design.transfer > 0),
       offers(design.on_offer > 0 || !design.offers.empty() || transfer),
       forced(design.has_forced_draws()),
       misses(design.timing.deadline_seconds.has_value()),
       losses(design.has_losses()),
-      symbols(design.show.symbols != "suits" || !design.show.pictures.empty() || !design.decks[0].picture.empty()),
+      symbols(design.show.deals_symbols() || !design.decks[0].picture.empty()),
       options(offers || design.sides == "shuffled" || design.has_feedback(Feedback::complete)),
       outcomes(design.has_feedback(Feedback::complete)) {}
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "engine/core/random.hpp"
-#include "experiments/bandit/outline.hpp"
+#include "experiments/bandit/reach.hpp"
 #include "experiments/bandit/trial.hpp"
 #include "stimuli/page.hpp"
 

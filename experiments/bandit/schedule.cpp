@@ -196,10 +196,4 @@ bool Schedule::keeps_best(int deck, const Draws& draws) {
     return best_draws_->keeps_best(deck, draws);
 }
 
-double Schedule::worst_total() const {
-    std::vector<Numbers> negated = cards_;
-    for (Numbers& cards : negated) std::ranges::transform(cards, cards.begin(), std::negate());
-    return -BestDraws(negated).plan({}).total;
-}
-
 }  // namespace stakes::bandit

@@ -22,9 +22,6 @@ public:
 
     // The rest is for a design that rewards planning. Whether the best expected total stays within reach:
     bool keeps_best(int deck, const Draws& draws);
-    // The most and the least that any sequence of draws earns.
-    double best_total() const { return BestDraws(cards_).plan({}).total; }
-    double worst_total() const;
     double best_expected_total() const { return plans_by_expectation().plan({}).total; }
 
 private:

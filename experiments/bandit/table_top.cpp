@@ -1,10 +1,31 @@
 #include "experiments/bandit/table_top.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/core/random.hpp"
 
 namespace stakes::bandit {
+namespace {
+
+// For each game and deck. When too few are left for a game, all are shuffled anew.
+std::vector<Symbol> dealt_symbols(const Design& design, const TaskContext& context) {
+    const Names& pictures = design.show.pictures;
+    const int count = pictures.empty() ? pattern_count : static_cast<int>(pictures.size());
+    std::vector<Symbol> dealt;
+    int next = context.symbols_taken % count;
+    for (int round = context.symbols_taken / count; std::ssize(dealt) < design.symbols_needed(); ++round, next = 0) {
+        std::vector<int> order(count);
+        std::iota(order.begin(), order.end(), 0);
+        Random(context.symbol_seed, "symbols", round).shuffle(order);
+        const int usable = (count - next) / design.deck_count() * design.deck_count();
+        for (const int number : std::span(order).subspan(next, usable))
+            dealt.push_back(pictures.empty() ? Symbol::pattern(number) : Symbol::picture(pictures[number]));
+    }
+    return dealt;
+}
+
+}  // namespace
 
 TableTop::TableTop(Design played, const TaskContext& context, const Apparatus& screen, std::uint64_t cards_seed,
                    const std::vector<int>& order)
@@ -17,11 +38,7 @@ TableTop::TableTop(Design played, const TaskContext& context, const Apparatus& s
       shows_bonus(design.offers_bonus() || context.stimulus_version == 1),  // which showed the sign for no bonus too
       keys(design.deck_keys()) {
     for (const Key key : keys) key_labels.push_back(screen.label(key));
-    for (const std::string& picture : design.show.pictures) symbols.push_back(Symbol::picture(picture));
-    for (int number = 0; design.show.symbols == "patterns" && design.show.pictures.empty() && number < pattern_count;
-         ++number)
-        symbols.push_back(Symbol::pattern(number));
-    Random(context.session_seed, "symbols").shuffle(symbols);
+    if (design.show.deals_symbols()) symbols = dealt_symbols(design, context);
     for (const Deck& deck : design.decks) {
         if (!deck.picture.empty()) symbols.push_back(Symbol::picture(deck.picture));
     }

@@ -187,7 +187,65 @@ TEST_CASE("check refuses a listed model that is unknown, or does not suit the de
     };
     CHECK_HAS(checked("fictitious").err, "it needs two decks on offer");
     CHECK_HAS(checked("ewe").err, "Did you mean ewa?");
-    CHECK(checked("ewa").status == 0);
+    CHECK_HAS(checked("ewa").err, "it needs wins and losses that differ in sign");
+    CHECK(checked("pvl-delta").status == 0);
+}
+
+TEST_CASE("a setting of the fit that none of the design's models takes is refused by check, and named by fit") {
+    const Scratch scratch;
+    const auto study_with = [&](const std::string& models) {
+        return scratch.study("s",
+                             bandit_toml(R"(fit = {alpha_max = 0.2, start = "first-card", models = )" + models + "}"));
+    };
+    succeeds({"check", study_with(R"(["pvl-delta", "softmax"])")});
+    const std::string study = study_with(R"(["pvl-delta"])");
+    const Ended checked = run_stakes({"check", study});
+    CHECK(checked.status == 2);
+    CHECK_HAS(checked.err, "fit.alpha_max has no effect on pvl-delta");
+    CHECK_HAS(checked.err, "fit.start has no effect on pvl-delta");
+    succeeds({"simulate", study, "--participants", "1"});
+    CHECK_HAS(run_stakes({"fit", study}).err, "fit.alpha_max has no effect on pvl-delta");
+    CHECK_FALSE(has(run_stakes({"fit", study, "--model", "softmax"}).err, "no effect"));
+}
+
+TEST_CASE("check warns of a bonus that guessing wins") {
+    const Scratch scratch;
+    CHECK_HAS(run_stakes({"check", scratch.study("s", bandit_toml("start_total = 2000"))}).err, "needs no learning");
+    CHECK_FALSE(has(run_stakes({"check", scratch.study("s", bandit_toml(""))}).err, "needs no learning"));
+}
+
+TEST_CASE("nobody meets a pattern again in another level or visit while unused ones remain") {
+    const Scratch scratch;
+    const std::string study = scratch.study(
+        "s", "visits = 2\n" + bandit_toml("trials = 10\ngames = 4\nshow.symbols = \"patterns\"\n[[factor]]\nvaries = "
+                                          R"("within"
+level = [{name = "short"}, {name = "long", bandit.games = 9}])"));
+    succeeds({"simulate", study, "--participants", "8", "--model", "guessing"});
+    const auto count = [&](const std::string& rows) {
+        return query(study, "SELECT count(*) FROM (SELECT 1 FROM bandit_trials " + rows + ")").columns[0].number(0);
+    };
+    CHECK(count("GROUP BY participant, symbol") > 8 * 50);
+    CHECK(count("GROUP BY participant, symbol HAVING count(DISTINCT session || task || game) > 1") == 0);
+    succeeds({"export", study, "--format", "hbayesdm", "--out", scratch / "out"});
+    CHECK(parse_csv(contents(std::filesystem::directory_iterator(scratch / "out")->path()))["factor_factor"]
+              .levels()
+              .size() == 2);
+}
+
+TEST_CASE("the methods say how the cards and sides were dealt, and what the decks showed") {
+    const Scratch scratch;
+    const auto report_of = [&](const std::string& name, const std::string& toml) {
+        const std::string study = scratch.study(name, toml);
+        succeeds({"simulate", study, "--participants", "1"});
+        succeeds({"report", study, "--out", scratch / "report.html"});
+        return contents(scratch / "report.html");
+    };
+    CHECK_HAS(
+        report_of("listed", "visits = 2\n" + bandit_toml("restart = true\ndeck = [{cards = [1]}, {cards = [2]}]")),
+        "cards came in their listed order");
+    const std::string games = report_of("games", bandit_toml("games = 2\nshow.symbols = \"patterns\""));
+    CHECK_HAS(games, "sides were shuffled for each game");
+    CHECK_HAS(games, "the decks show grey patterns");
 }
 
 TEST_CASE("the manual's examples of designs pass check, and can be simulated and fitted") {

@@ -5,7 +5,7 @@
 #include "app/lab/presets.hpp"
 #include "engine/session/journal.hpp"
 #include "engine/session/replay.hpp"
-#include "experiments/bandit/outline.hpp"
+#include "experiments/bandit/reach.hpp"
 #include "stimuli/cards.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/fake_display.hpp"
@@ -122,7 +122,8 @@ TEST_CASE("by draw, a choice is optimal exactly when trying every future says so
         }
         Schedule schedule(design, seed);
         Draws draws{};
-        RC_ASSERT(std::abs(10 * schedule.best_total() - best_by_brute_force(tenths, draws, design.trials)) < 1e-9);
+        RC_ASSERT(std::abs(10 * reach_of(design, seed).best.total - best_by_brute_force(tenths, draws, design.trials)) <
+                  1e-9);
         for (int left = design.trials; left > 0; --left) {
             const int deck = random.below(design.deck_count());
             const bool claimed = schedule.keeps_best(deck, draws);

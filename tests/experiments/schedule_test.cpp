@@ -4,7 +4,7 @@
 
 #include "engine/core/random.hpp"
 #include "engine/model/statistics.hpp"
-#include "experiments/bandit/outline.hpp"
+#include "experiments/bandit/reach.hpp"
 #include "stimuli/meter.hpp"
 #include "stimuli/symbols.hpp"
 #include "tests/support/bandits.hpp"
@@ -303,17 +303,55 @@ game = [{trials = 5, forced = ["A", "A", "B", "B"], means = [40, 48]}, {forced =
     CHECK(orders.size() == 6 + 4);
 }
 
-TEST_CASE("nobody earns more or less than the reach that check states") {
-    const Design design = bandit_design(
-        "trials = 12\ngames = 2\non_offer = 2\nstart_total = 30\ntiming.deadline_seconds = 2\nreward_min = -9\n"
-        "deck = [{means = [2], sd = 4}, {cards = [-5, 9], chances = [0.5, 0.5]}, {means = [0]}]");
-    CHECK(rc::check([&](std::uint64_t seed) {
-        Random random(seed, "play");
-        Dealer dealer(design, seed);
-        while (!dealer.done()) dealer.take(random.below(9) == 0 ? Dealer::miss : dealer.turn().decks[random.below(2)]);
-        const Reach reach = reach_of(design, seed);
-        RC_ASSERT(reach.worst.total <= dealer.earned().total && dealer.earned().total <= reach.best.total);
-    }));
+void try_every_play(const Dealer& dealer, bool may_miss, const std::function<void(const Tally&)>& take) {
+    if (dealer.done()) return take(dealer.earned());
+    std::vector<int> choices = dealer.turn().decks;
+    std::erase_if(choices, [&](int deck) { return !dealer.turn().allows(deck); });
+    if (may_miss) choices.push_back(Dealer::miss);
+    for (const int choice : choices) {
+        Dealer next = dealer;
+        next.take(choice);
+        try_every_play(next, may_miss, take);
+    }
+}
+
+TEST_CASE("no play passes the reach that check states, and some play meets it unless it is called a bound") {
+    const Names plays{"",
+                      "on_offer = 2",
+                      R"(offer = [{decks = ["A", "B"]}, {decks = ["A", "C"], forced = "C"}])",
+                      R"(game = [{forced = ["C"]}])",
+                      "reversal.after = [2]",
+                      "reversal.first_choice_is_best = true",
+                      "reversal.correct = [1, 2]",
+                      "reversal = {correct = 2, misleading = 1}",
+                      "reversal = {correct = 1, stages = 2}"};
+    const Names timings{"", "timing.deadline_seconds = 2", "timing.deadline_seconds = 2\nshift = -7",
+                        "timing.deadline_seconds = 2\nshift = 7"};
+    std::uint64_t seed = 0;
+    for (const std::string& play : plays) {
+        for (const std::string& timing : std::span(timings).first(has(play, "stages") ? 2 : 4)) {
+            for (const char* schedule : {"trial", "draw", "trial", "draw", "trial", "draw"}) {
+                const std::string settings = fmt::format(
+                    "trials = 5\nschedule = \"{}\"\nstart_total = 30\nreward_min = -9\n{}\n{}\ndeck = [{{means = [2], "
+                    "sd = 6}}, "
+                    "{{cards = [-5, 9], chances = [0.5, 0.5]}}, {{cards = [-9, -9, 10, 10, 10]}}]",
+                    schedule, play, timing);
+                INFO(settings);
+                const Design design = bandit_design(settings);
+                const Reach reach = reach_of(design, ++seed);
+                Limits totals{missing, missing};
+                Limits shown = totals;
+                try_every_play(Dealer(design, seed), !timing.empty(), [&](const Tally& earned) {
+                    widen(totals, earned.total);
+                    widen(shown, design.shown(earned.total, earned.cards));
+                });
+                CHECK((reach.worst.total <= totals.least && totals.most <= reach.best.total));
+                CHECK(design.shown(reach.worst.total, reach.worst.cards) <= shown.least);
+                CHECK(design.shown(reach.best.total, reach.best.cards) >= shown.most);
+                if (reach.best_expected) CHECK((reach.worst.total == totals.least && totals.most == reach.best.total));
+            }
+        }
+    }
 }
 
 TEST_CASE("any two patterns differ in at least 8 of their 25 cells") {

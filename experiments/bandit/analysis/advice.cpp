@@ -5,7 +5,7 @@
 #include "experiments/bandit/analysis/analysis.hpp"
 #include "experiments/bandit/chooser.hpp"
 #include "experiments/bandit/fitting/models.hpp"
-#include "experiments/bandit/outline.hpp"
+#include "experiments/bandit/reach.hpp"
 
 namespace stakes::bandit {
 namespace {
@@ -24,6 +24,11 @@ Sample totals_of_learners(const Design& design, const Dealer& fresh, double alph
         totals[learner] = dealer.earned().total;
     }
     return totals;
+}
+
+double share_winning(const Design& design, const Sample& totals) {
+    const auto winners = std::ranges::count_if(totals, [&](double total) { return total >= design.criterion - 1e-9; });
+    return static_cast<double>(winners) / static_cast<double>(totals.size());
 }
 
 }  // namespace
@@ -76,9 +81,7 @@ Advice advise(const Design& design, std::uint64_t seed) {
         for (const auto& [gamma, share] : {std::pair{4.0, 0.0}, {10, 0}, {25, 0}, {10, 1}, {40, 1}}) {
             const Sample totals =
                 totals_of_learners(usual, dealer, alpha, share * alpha / (design.deck_count() - 1), gamma);
-            const auto winners =
-                std::ranges::count_if(totals, [&](double total) { return total >= design.criterion - 1e-9; });
-            best = std::max(best, {static_cast<double>(winners) / static_cast<double>(totals.size()), mean(totals)});
+            best = std::max(best, {share_winning(design, totals), mean(totals)});
         }
     }
     const auto [chance, earned] = best;
@@ -86,15 +89,20 @@ Advice advise(const Design& design, std::uint64_t seed) {
     advice.section.paragraphs.push_back(
         fmt::format("A good simulated learner earns {} points on average, and wins the bonus in {} of games.",
                     plain(design.shown(earned, design.planned_cards()), 0), percent(chance)));
-    if (const double most = reach_of(design, seed).best.total; design.criterion > most && chance < 0.05) {
+    if (const Reach reach = reach_of(design, seed); design.criterion > reach.best.total && chance < 0.05) {
         advice.warnings.push_back(fmt::format(
-            "The bonus is out of reach: the criterion is {}, and the best play earns {}. Lower the criterion.",
-            plain(design.criterion), plain(most)));
+            "The bonus is out of reach: the criterion is {}, and the best play earns {}{}. Lower the criterion.",
+            plain(design.criterion), reach.best_expected ? "" : "at most ", plain(reach.best.total)));
     } else if (chance < 0.05) {
         advice.warnings.push_back(
             fmt::format("The bonus is all but out of reach: the criterion is {}, and a good learner averages {}. Lower "
                         "the criterion.",
                         plain(design.criterion), plain(earned, 0)));
+    } else if (const Sample guessed = totals_of_learners(usual, dealer, 0, 0, 0);
+               share_winning(design, guessed) > 0.95) {
+        advice.warnings.push_back(fmt::format(
+            "The bonus needs no learning: the criterion is {}, and guessing averages {}. Raise the criterion.",
+            plain(design.criterion), plain(mean(guessed), 0)));
     }
     return advice;
 }

@@ -99,6 +99,7 @@ Table hbayesdm_table(const Dataset& data) {
     const bool has_games = data.trials.find("game") != nullptr;
     Table table({"subjID", "trial", "choice", "outcome", "gain", "loss"});
     if (has_games) table.columns.emplace_back("block");
+    for (const Column& covariate : data.covariates.columns) table.columns.emplace_back(covariate.name);
     for (const Person& person : data.people) {
         const Design& design = design_of(*person.design);
         // Its models would take these trials for free choices among all the decks, with one card shown.
@@ -119,6 +120,7 @@ Table hbayesdm_table(const Dataset& data) {
                     points[at] + loss,
                     0 - loss};
             if (has_games) row.push_back(data.trials["game"].value(person.first + at));
+            for (const Column& covariate : data.covariates.columns) row.push_back(covariate.value(person.listed));
             table.add(row);
         }
     }

@@ -23,6 +23,8 @@ std::string designs_text(const Dataset& data) {
 
 std::string dealing_text(const Dataset& data, const Design& design) {
     const auto dealt_otherwise = [&](const Person& person) { return person.seed != data.people[0].seed; };
+    const auto is_listed = [](const Deck& deck) { return deck.kind() == Deck::Kind::listed; };
+    if (std::ranges::all_of(design.decks, is_listed)) return "Each deck's cards came in their listed order.";
     const bool shared = design.dealt != "own" && std::ranges::none_of(data.people, dealt_otherwise);
     const char* who = shared                  ? "Everyone saw the same cards"
                       : design.dealt == "own" ? "Cards were dealt anew for each person"
@@ -38,7 +40,9 @@ std::string task_paragraph(const Dataset& data, const Design& design) {
                        design.source.empty() ? ", as in Worthy, Maddox and Markman's slides"
                                              : ", in a design based on the reference below",
                        designs_text(data), dealing_text(data, design),
-                       design.sides == Design().sides ? "The decks' sides were counterbalanced, each" : "Each",
+                       design.sides != Design().sides ? "Each"
+                       : design.games > 1             ? "The decks' sides were shuffled for each game, each"
+                                                      : "The decks' sides were counterbalanced, each",
                        design.reveal_seconds,
                        design.practice_trials == 0
                            ? "there was no practice"

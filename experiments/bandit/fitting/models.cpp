@@ -87,6 +87,27 @@ std::vector<Limits> allowed_shares(const formula::Model& model, const FitSetting
     return allowed;
 }
 
+Names idle_settings(const FitSettings& settings, const Models& models) {
+    const FitSettings usual;
+    Names taken;
+    for (const ModelInfo& model : models) {
+        for (const formula::Parameter& parameter : model.formulas->parameters) taken.push_back(parameter.setting);
+        if (model.text.find("start_value") != std::string::npos) taken.emplace_back("start");
+    }
+    Names sentences;
+    for (const auto& [name, subject, changed] : {std::tuple{"start", "start", settings.start != usual.start},
+                                                 {"alpha_min", "alpha", settings.alpha_min != usual.alpha_min},
+                                                 {"alpha_max", "alpha", settings.alpha_max != usual.alpha_max},
+                                                 {"gamma_min", "gamma", settings.gamma_min != usual.gamma_min},
+                                                 {"gamma_max", "gamma", settings.gamma_max != usual.gamma_max},
+                                                 {"beta_max", "beta", settings.beta_max != usual.beta_max}}) {
+        if (changed && index_of(taken, subject) < 0)
+            sentences.push_back(fmt::format("fit.{} has no effect on {}. A model's file has its own bounds and start.",
+                                            name, join(names_of(models), " or ")));
+    }
+    return sentences;
+}
+
 Section describe_model(const ModelInfo& model) {
     const formula::Model& own = *model.formulas;
     Names sentences;

@@ -17,6 +17,8 @@ ModelInfo read_learning_model(const std::string& name, const std::string& text, 
 // The part of each parameter's range that the study's settings leave it.
 std::vector<Limits> allowed_shares(const formula::Model& model, const FitSettings& settings);
 
+Names idle_settings(const FitSettings& settings, const Models& models);
+
 Section describe_model(const ModelInfo& model);
 
 }  // namespace stakes::bandit

@@ -4,11 +4,11 @@
 
 namespace stakes::bandit {
 
-// What the best and the worst play earn, in adjusted points.
+// No play of one deal earns more than `best` or less than `worst`.
 struct Reach {
     Tally best;
     Tally worst;
-    double best_expected = 0;
+    std::optional<double> best_expected;  // on the cards' means; empty where the two above are only bounds
     int fewest_trials = 0;
 };
 
