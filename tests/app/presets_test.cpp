@@ -208,7 +208,7 @@ TEST_CASE("a setting of the fit that none of the design's models takes is refuse
     CHECK_FALSE(has(run_stakes({"fit", study, "--model", "softmax"}).err, "no effect"));
 }
 
-TEST_CASE("check warns of a bonus that guessing wins") {
+TEST_CASE("check warns of a bonus that is won from the start") {
     const Scratch scratch;
     CHECK_HAS(run_stakes({"check", scratch.study("s", bandit_toml("start_total = 2000"))}).err, "needs no learning");
     CHECK_FALSE(has(run_stakes({"check", scratch.study("s", bandit_toml(""))}).err, "needs no learning"));

@@ -98,11 +98,12 @@ Advice advise(const Design& design, std::uint64_t seed) {
             fmt::format("The bonus is all but out of reach: the criterion is {}, and a good learner averages {}. Lower "
                         "the criterion.",
                         plain(design.criterion), plain(earned, 0)));
-    } else if (const Sample guessed = totals_of_learners(usual, dealer, 0, 0, 0);
-               share_winning(design, guessed) > 0.95) {
-        advice.warnings.push_back(fmt::format(
-            "The bonus needs no learning: the criterion is {}, and guessing averages {}. Raise the criterion.",
-            plain(design.criterion), plain(mean(guessed), 0)));
+    } else if (design.criterion <= design.start_total &&
+               share_winning(design, totals_of_learners(usual, dealer, 0, 0, 0)) > 0.95) {
+        advice.warnings.push_back(
+            fmt::format("The bonus needs no learning: the total starts at {}, and guessing keeps it above the "
+                        "criterion of {}. Raise the criterion.",
+                        plain(design.start_total), plain(design.criterion)));
     }
     return advice;
 }
