@@ -46,9 +46,9 @@ TEST_CASE("a photograph is shown upright, however its camera was held") {
     CHECK(as_shown(photograph()) == "32x16 rgbw");
     const Names wanted{"32x16 rgbw", "32x16 rgbw", "32x16 grwb", "32x16 wbgr", "32x16 bwrg",
                        "16x32 rbgw", "16x32 brwg", "16x32 wgbr", "16x32 gwrb", "32x16 rgbw"};
-    for (char orientation = 0; orientation < std::ssize(wanted); ++orientation) {
+    for (std::size_t orientation = 0; orientation < wanted.size(); ++orientation) {
         for (const bool little_endian : {true, false})
-            CHECK(as_shown(held(orientation, little_endian)) == wanted[orientation]);
+            CHECK(as_shown(held(static_cast<char>(orientation), little_endian)) == wanted[orientation]);
     }
 }
 
