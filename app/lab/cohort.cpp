@@ -19,8 +19,7 @@ std::string parameter_named(const std::string& flag) {
 Study cut_to_task(Study study, const std::string& family) {
     std::vector<Condition> cells;
     for (const Cell& cell : study.cells()) {
-        if (cell.task->family == family)
-            cells.push_back({cell.name(), {cell.condition->tasks[cell.task - study.tasks.data()]}, cell.labels()});
+        if (cell.task->family == family) cells.push_back({cell.name(), {cell.design}, cell.labels()});
     }
     const StudyTask first = *std::ranges::find(study.tasks, family, &StudyTask::family);
     study.tasks = {{.name = family, .type = first.type, .settings = first.settings, .family = family}};

@@ -24,7 +24,7 @@ public:
         for (const auto& [id, study] : selection.designs) {
             for (const Cell& cell : study.cells()) {
                 if (cell.task->family != family || cell.task->type != type.name) continue;
-                designs.push_back(cell.condition->tasks[cell.task - study.tasks.data()].get());
+                designs.push_back(cell.design.get());
                 add_missing(planned_, {cell.name()});
             }
         }
@@ -41,7 +41,7 @@ public:
         store.database().append(data_.trials, query_, {session.id, task.name});
         if (data_.trials.rows() == first) return;
         const Condition& condition = study.condition(session.condition);
-        const std::string cell = Cell{session.group, &condition, &task}.name();
+        const std::string cell = study.cell(session.group, condition, play.task).name();
         add_missing(planned_, {cell});
         Version& version = versions_[{session.design, cell}];
         if (!version.design) {

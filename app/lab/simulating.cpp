@@ -120,7 +120,7 @@ Population::Member Population::play(int number, const Assignment& assignment, co
                       static_cast<int>(std::ranges::find(study_->tasks, played.family, &StudyTask::family) -
                                        study_->tasks.begin()));
         const Estimates given =
-            given_.empty() ? Estimates() : given_to(person, Cell{group, &condition, &played}.labels());
+            given_.empty() ? Estimates() : given_to(person, study_->cell(group, condition, task).labels());
         parameters = experiment.fitting->draw_person(design, models_[task], given, random);
         player = experiment.fitting->player(design, models_[task], parameters, play, work_);
     }

@@ -277,11 +277,15 @@ Names Cell::labels() const {
     return all;
 }
 
+Cell Study::cell(const std::string& group, const Condition& condition, std::size_t task) const {
+    return {group, &condition, &tasks[task], condition.tasks[task]};
+}
+
 std::vector<Cell> Study::cells() const {
     std::vector<Cell> all;
     for (const std::string& group : groups_or_one()) {
         for (const Condition& condition : conditions) {
-            for (const StudyTask& task : tasks) all.push_back({group, &condition, &task});
+            for (std::size_t task = 0; task < tasks.size(); ++task) all.push_back(cell(group, condition, task));
         }
     }
     return all;

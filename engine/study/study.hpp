@@ -125,6 +125,7 @@ struct Cell {
     std::string group;
     const Condition* condition;
     const StudyTask* task;
+    std::shared_ptr<Task> design;  // the task's settings in that condition
 
     std::string name() const;
     // Each name that stands for all or a part of it.
@@ -168,6 +169,7 @@ struct Study {
     int deal_on(int visit) const { return later_visits == "fresh" ? visit : 1; }
     // `groups`, or one without a name.
     Names groups_or_one() const { return groups.empty() ? Names{""} : groups; }
+    Cell cell(const std::string& group, const Condition& condition, std::size_t task) const;
     std::vector<Cell> cells() const;
     bool has_factor(Factor::Varies how) const;
     // Each task has schedules and orders of its own.
