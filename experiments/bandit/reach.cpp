@@ -36,7 +36,8 @@ Reach reach_trial_by_trial(const Design& design, std::uint64_t seed) {
     return {best.earned(), worst.earned(), design.start_total + by_means, expected.played()};
 }
 
-// For each number of draws up to `trials`, the most that the top cards of the piles can give.
+// For each number of draws up to `trials`, the most that the top cards of the piles can give. BestDraws knows neither
+// short piles nor fewer draws.
 Numbers most_from_tops(const std::vector<Numbers>& piles, std::size_t trials) {
     Numbers most(trials + 1, -infinity);
     most[0] = 0;

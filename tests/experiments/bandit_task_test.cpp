@@ -122,8 +122,9 @@ TEST_CASE("by draw, a choice is optimal exactly when trying every future says so
         }
         Schedule schedule(design, seed);
         Draws draws{};
-        RC_ASSERT(std::abs(10 * reach_of(design, seed).best.total - best_by_brute_force(tenths, draws, design.trials)) <
-                  1e-9);
+        const double most = best_by_brute_force(tenths, draws, design.trials);
+        RC_ASSERT(std::abs(10 * schedule.best_expected_total() - most) < 1e-9);
+        RC_ASSERT(std::abs(10 * reach_of(design, seed).best.total - most) < 1e-9);
         for (int left = design.trials; left > 0; --left) {
             const int deck = random.below(design.deck_count());
             const bool claimed = schedule.keeps_best(deck, draws);

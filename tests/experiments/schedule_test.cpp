@@ -303,6 +303,20 @@ game = [{trials = 5, forced = ["A", "A", "B", "B"], means = [40, 48]}, {forced =
     CHECK(orders.size() == 6 + 4);
 }
 
+TEST_CASE("nobody earns more or less than the reach that check states, over several games") {
+    Design design = bandit_design(
+        "trials = 12\ngames = 2\non_offer = 2\nstart_total = 30\ntiming.deadline_seconds = 2\nreward_min = -9\n"
+        "deck = [{means = [2], sd = 4}, {cards = [-5, 9], chances = [0.5, 0.5]}, {means = [0]}]");
+    CHECK(rc::check([&](std::uint64_t seed, bool by_draw) {
+        design.schedule = by_draw ? "draw" : "trial";
+        Random random(seed, "play");
+        Dealer dealer(design, seed);
+        while (!dealer.done()) dealer.take(random.below(9) == 0 ? Dealer::miss : dealer.turn().decks[random.below(2)]);
+        const Reach reach = reach_of(design, seed);
+        RC_ASSERT(reach.worst.total <= dealer.earned().total && dealer.earned().total <= reach.best.total);
+    }));
+}
+
 void try_every_play(const Dealer& dealer, bool may_miss, const std::function<void(const Tally&)>& take) {
     if (dealer.done()) return take(dealer.earned());
     std::vector<int> choices = dealer.turn().decks;
